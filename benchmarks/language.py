@@ -8,6 +8,7 @@ import numpy as np
 from benchmarks.common import CORPORA, publish, read_jsonl, table
 from secondreader.document import Pos
 from secondreader.errors import LanguageError
+from secondreader.groups import Groups
 from secondreader.language import detect_language, load_language
 from secondreader.language.build.treebank import read_treebank
 
@@ -17,7 +18,8 @@ def accuracy(code: str) -> list[object]:
     sentences = read_treebank(CORPORA / f"treebanks/{code}-test.conllu.xz")
     words = [word for sentence in sentences for word in sentence.words]
     bounds = np.cumsum([0, *(len(sentence.words) for sentence in sentences)])
-    tags = language.tagger.tag(language.types.rows([word.form for word in words]), bounds).tolist()
+    rows = language.word_rows([word.form for word in words])
+    tags = language.tagger.tag(rows, bounds, Groups(bounds)).tolist()
     right = [
         (
             language.tag_pos[tag] == Pos[word.pos],

@@ -50,7 +50,7 @@ def measure_split(fitting: Corpus, test: Corpus, with_encoder: bool) -> tuple[Me
     """Vocabulary and scaling come from the fitting part alone."""
     measured = measure(fitting.texts, "en", fitting.task, encoder="" if with_encoder else None)
     examiner = measured.examiner
-    return measured, Measured(examiner, [examiner(Script(text)) for text in test.texts])
+    return measured, Measured(examiner, examiner(list(map(Script, test.texts))))
 
 
 def on_split(fitting: Corpus, test: Corpus, with_encoder: bool) -> dict[str, tuple[float, float]]:

@@ -12,7 +12,7 @@ import numpy as np
 import snowballstemmer
 
 from benchmarks.common import read_jsonl
-from secondreader.document import Floats
+from secondreader.arrays import Floats
 from secondreader.feedback.candidates import noun_phrases
 from secondreader.feedback.content import Content, find_content
 from secondreader.feedback.term_ranking import RANKING, phrase_features

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from benchmarks.common import read_jsonl
-from secondreader.document import Floats
+from secondreader.arrays import Floats
 from secondreader.feedback.content import Content
 from secondreader.feedback.key_sentences import (
     FEATURES,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from secondreader.document import Floats
+from secondreader.arrays import Floats
 from secondreader.network import Network
 
 # Some rows of features, and the gradient of the loss as a function of their scores.

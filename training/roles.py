@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.common import read_jsonl
-from secondreader.document import Document, Floats, Ints
+from secondreader.arrays import Floats, Ints
+from secondreader.document import Document
 from secondreader.language import load_language
 from secondreader.structure import Role, decoding
 from secondreader.structure.decoding import RoleModel, length_scores

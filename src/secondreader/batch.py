@@ -19,16 +19,17 @@ from secondreader.translation import speaking, spoken
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+OfChunks = Callable[[list[Item]], list[Result]]
 Submit = Callable[[list[Any]], Any]  # a chunk of items in, a future of `_work`'s result out
 
 _WORTH_A_POOL = 3.0  # seconds of work; each worker first takes about one to start and to load
-_CHUNK_SECONDS = 0.2
+_CHUNK_SECONDS = 0.4
 _LARGEST_CHUNK = 100
 _CHUNKS_PER_WORKER = 3  # so that none waits while the results are being written
 _CLUSTER_PATIENCE = 15  # seconds
 _THREAD_COUNTS = ("OPENBLAS", "OMP", "MKL", "RAYON")
 
-_job: tuple[Callable[[Any], Any], str]  # in a worker: the function, and the language spoken
+_job: tuple[OfChunks[Any, Any], str]  # in a worker: the function, and the language spoken
 
 
 def map_in_order(
@@ -39,7 +40,19 @@ def map_in_order(
     cluster: str | None = None,
     total: int | None = None,
 ) -> Generator[Result, None, None]:
-    """`function(item)` for each item. Only a few items are held at a time.
+    """`function(item)` for each item, as in `map_chunks`."""
+    return map_chunks(partial(_each, function), items, jobs=jobs, cluster=cluster, total=total)
+
+
+def map_chunks(
+    function: OfChunks[Item, Result],
+    items: Iterable[Item],
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    total: int | None = None,
+) -> Generator[Result, None, None]:
+    """A result for each item, from a function of some at a time. Only a few chunks are held.
 
     The function must be picklable, and is sent once to each worker. With `jobs` left out, workers
     are started on all cores, but only once the work has proved long enough to pay for them.
@@ -57,8 +70,12 @@ def map_in_order(
             yield from shown
 
 
+def _each(function: Callable[[Item], Result], chunk: list[Item]) -> list[Result]:
+    return list(map(function, chunk))
+
+
 def _results(
-    function: Callable[[Item], Result],
+    function: OfChunks[Item, Result],
     items: Iterator[Item],
     jobs: int | None,
     cluster: str | None,
@@ -66,10 +83,7 @@ def _results(
 ) -> Generator[Result, None, None]:
     if not cluster:
         workers = min(jobs or _cores(), total or sys.maxsize)
-        if workers == 1:
-            yield from map(function, items)
-            return
-        if not jobs and (yield from _alone_while_it_pays(function, items, total)):
+        if (workers == 1 or not jobs) and (yield from _alone(function, items, total, workers > 1)):
             return
     job = pickle.dumps((function, spoken()), pickle.HIGHEST_PROTOCOL)
     with _on_cluster(job, cluster) if cluster else _in_pool(job, workers) as (submit, workers):
@@ -81,21 +95,25 @@ def _cores() -> int:
     return min(len(usable) or os.cpu_count() or 1, 61)  # Windows can wait for no more
 
 
-def _alone_while_it_pays(
-    function: Callable[[Item], Result], items: Iterator[Item], total: int | None
+def _alone(
+    function: OfChunks[Item, Result], items: Iterator[Item], total: int | None, may_spread: bool
 ) -> Generator[Result, None, bool]:
     """Work in this process until a pool would be quicker. Returns whether all is done."""
-    spent = 0.0
-    for done, item in enumerate(items):
-        started = time.perf_counter()
-        result = function(item)
-        spent += time.perf_counter() - started if done else 0  # the first also loads the packs
-        yield result
-        if spent > _WORTH_A_POOL / 4:
-            left = spent / done * (total - done - 1) if total else spent
+    size, done, spent = 1, 0, 0.0
+    while chunk := list(islice(items, size)):
+        results, seconds = _work((function, spoken()), chunk)
+        spent += seconds if done else 0  # the first also loads the packs
+        done, size = done + len(chunk), _next_size(size, seconds / len(chunk))
+        yield from results
+        if may_spread and spent > _WORTH_A_POOL / 4:
+            left = spent / (done - 1) * (total - done) if total else spent
             if left > _WORTH_A_POOL:
                 return False
     return True
+
+
+def _next_size(size: int, seconds_each: float) -> int:
+    return max(1, min(int(_CHUNK_SECONDS / max(seconds_each, 1e-9)), 4 * size, _LARGEST_CHUNK))
 
 
 def _spread(submit: Submit, items: Iterator[Any], workers: int) -> Iterator[Any]:
@@ -107,16 +125,15 @@ def _spread(submit: Submit, items: Iterator[Any], workers: int) -> Iterator[Any]
         if not pending:
             return
         results, seconds = pending.popleft().result()
-        fitting = int(_CHUNK_SECONDS * len(results) / max(seconds, 1e-6))
-        size = max(1, min(fitting, 2 * size, _LARGEST_CHUNK))
+        size = _next_size(len(results), seconds / len(results))
         yield from results
 
 
-def _work(job: tuple[Callable[[Any], Any], str], chunk: list[Any]) -> tuple[list[Any], float]:
+def _work(job: tuple[OfChunks[Any, Any], str], chunk: list[Any]) -> tuple[list[Any], float]:
     function, language = job
     started = time.perf_counter()
     with speaking(language):
-        return [function(item) for item in chunk], time.perf_counter() - started
+        return function(chunk), time.perf_counter() - started
 
 
 @contextmanager
@@ -206,5 +223,5 @@ def _submit_to_cluster(client: Any, held: Any, chunk: list[Any]) -> Any:
     return client.submit(_work_on_cluster, held, pickle.dumps(chunk), pure=False)
 
 
-def _work_on_cluster(job: tuple[Callable[[Any], Any], str], chunk: bytes) -> Any:
+def _work_on_cluster(job: tuple[OfChunks[Any, Any], str], chunk: bytes) -> Any:
     return _work(job, pickle.loads(chunk))

@@ -1,17 +1,47 @@
-"""A fitted table of coefficients: one hidden layer, evaluated with NumPy alone."""
+"""Small fitted networks, evaluated with NumPy alone."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from secondreader.document import Floats
+from secondreader.arrays import Floats
+from secondreader.groups import Groups
 
 FORMAT = 1
+BLOCK = 512  # rows, which then stay in the processor's cache
+Weights = NDArray[np.float32]
+
+
+def blocks(by_essay: Groups) -> Iterator[slice]:
+    """Rows to multiply at a time. How a product rounds depends on its size, so no essay shares."""
+    for rows in by_essay.slices:
+        for first in range(rows.start, rows.stop, BLOCK):
+            yield slice(first, min(first + BLOCK, rows.stop))
+
+
+class Embeddings:
+    """A vector for each of some named features."""
+
+    def __init__(self, names: Sequence[str], vectors: Weights) -> None:
+        self._rows = dict(zip(names, range(len(names)), strict=True))
+        self._vectors = vectors
+
+    def sums(self, features: list[list[str]]) -> Weights:
+        """For each list of names. Those that were never learnt add nothing."""
+        rows = np.fromiter(map(self._rows.get, chain.from_iterable(features), repeat(-1)), np.intp)
+        known = (rows >= 0).nonzero()[0]
+        by_list = Groups.of_sizes(list(map(len, features))).among(known)
+        return by_list.sums(self._vectors.take(rows[known], axis=0))
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
+    """One hidden layer."""
+
     hidden: Floats
     hidden_bias: Floats
     output: Floats
@@ -21,6 +51,13 @@ class Network:
         """A row of scores for each row of features."""
         activity = np.maximum(features @ self.hidden + self.hidden_bias, 0.0)
         return np.asarray(activity @ self.output + self.output_bias)
+
+    def by_essay(self, features: Floats, essays: Groups) -> Floats:
+        """The same, for the rows of several essays."""
+        scores = np.empty((len(features), len(self.output_bias)))
+        for block in blocks(essays):
+            scores[block] = self(np.ascontiguousarray(features[block]))
+        return scores
 
     @classmethod
     def load(cls, path: Path) -> "Network":

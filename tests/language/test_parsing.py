@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from secondreader.document import Kind, Pos
 from secondreader.language import load_language, parse
 from secondreader.language.paragraphs import unwrapped
+from secondreader.language.tokens import normalise
 
 CASES = Path(__file__).parents[1] / "cases"
 TEXTS = [json.loads(line) for line in (CASES / "text.jsonl").read_text("utf-8").splitlines()]
@@ -30,12 +31,13 @@ def test_acceptance_case(case):
 @given(any_text, st.sampled_from(["sv", "en"]))
 def test_offsets_slice_back_to_tokens_and_bounds_nest(text, code):
     language = load_language(code)
-    tokens, starts, ends = language.tokeniser.split(text)
-    assert tokens == [text[start:end] for start, end in zip(starts, ends, strict=True)]
-    assert "".join(tokens) == "".join(text.split())
+    pieces = language.tokeniser.pieces(text)
+    assert "".join(pieces) == text.rstrip()
 
     document = language.parse(text)
-    assert set(document.starts) <= set(starts)
+    written = [text[start:end] for start, end in zip(document.starts, document.ends, strict=True)]
+    assert set(written) <= {piece.lstrip() for piece in pieces}
+    assert document.words == list(map(normalise, written))
     assert len(document.lemmas) == len(document.sentence_of) == len(document)
     assert (np.diff(document.sentence_bounds) > 0).all()
     assert (np.diff(document.paragraph_bounds) > 0).all()

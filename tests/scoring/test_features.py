@@ -12,7 +12,8 @@ from secondreader.scoring.words import Words
 
 
 def features(text, code="en", task=""):
-    return named_features(Words(load_language(code).parse(text)), task)
+    values = named_features(Words(load_language(code).parse(text)), [task])
+    return {name: column.item() for name, column in values.items()}
 
 
 def test_the_papers_simple_features_follow_their_formulas():

@@ -151,7 +151,7 @@ def test_a_quotation_from_a_source_stays_where_the_writer_frames_it():
 
     def kept(text):
         words = Words(load_language("en").parse(text))
-        return without(words.document, copied(words, f"{source} {quote}"))
+        return without(words.document, copied(words, [f"{source} {quote}"]))
 
     assert quote in kept(f"Winter was hard. {quote} That shows their fear.")
     assert kept(f"Winter was hard. {quote}") == "Winter was hard."

@@ -36,7 +36,8 @@ def test_the_file_holds_no_trace_of_what_only_one_pupil_wrote(english):
     data = train(measure(english.texts + copies), english.grades + ["C"] * 6).to_bytes()
     examiner = Model.from_bytes(data).examiner
     words = Words(load_language("en").parse(secret))
-    own = buckets(words)[buckets(words) >> 20 == 0]
+    found = np.concatenate([found for _essays, found in buckets(words)])
+    own = found[found >> 20 == 0]
     assert not np.isin(own, examiner.vocabulary.buckets).any()
     assert examiner.vocabulary.users.min() >= 5 and examiner.topic.users.min() >= 3
     arrays = np.load(io.BytesIO(data))

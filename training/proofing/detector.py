@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse, special
 
 from benchmarks.error_corpora import reference_text
-from secondreader.document import Ints, intern
+from secondreader.arrays import Ints, intern
 from secondreader.language import Language
 from secondreader.language.storage import pack_words
 from secondreader.proofing.context import Context, padded

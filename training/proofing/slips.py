@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import optimize, sparse
 
-from secondreader.document import intern
+from secondreader.arrays import intern
 from secondreader.language.storage import pack_words
 from secondreader.proofing.stored import Arrays
 from secondreader.proofing.suggestions import PLAIN_WEIGHTS, Suggester, slips

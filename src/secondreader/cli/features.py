@@ -5,7 +5,8 @@ from functools import partial
 
 from secondreader.cli import measuring
 from secondreader.cli.inputs import Inputs, add_input_arguments, table_path, write_rows
-from secondreader.language import parse
+from secondreader.document import Document
+from secondreader.language import detect_language, in_piles
 from secondreader.reading import Essay
 from secondreader.scoring.catalogue import CLASS_FEATURES, FEATURES, PAPER_FEATURES, TASK_FEATURES
 from secondreader.scoring.features import named_features
@@ -31,8 +32,17 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _values(
-    names: tuple[str, ...], language: str | None, options: measuring.ScriptOptions, essay: Essay
-) -> list[float]:
-    task = options.script(essay).task
-    values = named_features(Words(parse(essay.text, language)), task.text if task else "", names)
-    return [round(values[name], 6) for name in names]
+    names: tuple[str, ...],
+    language: str | None,
+    options: measuring.ScriptOptions,
+    essays: list[Essay],
+) -> list[list[float]]:
+    tasks = [task.text if (task := options.script(essay).task) else "" for essay in essays]
+
+    def rows(pile: Document, indices: list[int]) -> list[list[float]]:
+        values = named_features(Words(pile), [tasks[index] for index in indices], names)
+        columns = ([round(value, 6) for value in values[name].tolist()] for name in names)
+        return list(map(list, zip(*columns, strict=True)))
+
+    texts = [essay.text for essay in essays]
+    return list(in_piles(rows, texts, [detect_language(t, language) for t in texts]).values())

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -60,12 +61,12 @@ def run(arguments: argparse.Namespace) -> int:
     essays = chain(first, stream)
 
     if out and not arguments.json and not is_page:
-        _write_folder(out, inputs, inputs.map(reader.report_and_digest, essays))
+        _write_folder(out, inputs, inputs.map(partial(_each, reader.report_and_digest), essays))
     else:
         write = reader.json if arguments.json else reader.report if out else reader.summary
         between = "\n" if write == reader.summary else ""
         with text_output(out) as output:
-            for index, (_essay, text) in enumerate(inputs.map(write, essays)):
+            for index, (_essay, text) in enumerate(inputs.map(partial(_each, write), essays)):
                 output.write(between + text if index else text)
     if out and sys.stderr.isatty():
         note(f"Wrote {out}")
@@ -136,6 +137,10 @@ class _Reader:
 
     def _language(self, feedback: Feedback) -> str:
         return str(self.options["language"] or feedback.language)
+
+
+def _each(function: Any, essays: list[Essay]) -> list[Any]:
+    return list(map(function, essays))
 
 
 def _write_folder(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 from secondreader import packs
-from secondreader.batch import map_in_order
+from secondreader.batch import map_chunks
 from secondreader.errors import UserError
 from secondreader.files import replacing
 from secondreader.reading import Columns, Essay, Note, Reader, Refusal, write_table
@@ -78,13 +78,16 @@ class Inputs:
             raise UserError("The essays have no grades. Give a table of them with --grades.")
 
     def map(
-        self, function: Callable[[Essay], Result], essays: Iterable[Essay] | None = None
+        self, function: Callable[[list[Essay]], list[Result]], essays: Iterable[Essay] | None = None
     ) -> Iterator[tuple[Essay, Result]]:
-        """Each essay with its result. One for which `function` raises a UserError is refused."""
+        """Each essay with its result, from a function of some essays at a time.
+
+        An essay for which it raises a UserError is refused.
+        """
         total = len(essays) if isinstance(essays, Sequence) else self._reader.count()
         sent, kept = tee(self if essays is None else essays)
         attempt = partial(_attempt, function)
-        outcomes = map_in_order(attempt, sent, jobs=self.jobs, cluster=self.cluster, total=total)
+        outcomes = map_chunks(attempt, sent, jobs=self.jobs, cluster=self.cluster, total=total)
         pairs = (
             Refusal(essay.source, "unsupported", fault) if fault else (essay, result)
             for (result, fault), essay in zip(outcomes, kept, strict=False)
@@ -115,11 +118,16 @@ class Inputs:
             raise UserError(none)
 
 
-def _attempt(function: Callable[[Essay], Result], essay: Essay) -> tuple[Any, str]:
+def _attempt(
+    function: Callable[[list[Essay]], list[Result]], essays: list[Essay]
+) -> list[tuple[Any, str]]:
     try:
-        return function(essay), ""
+        return [(result, "") for result in function(essays)]
     except UserError as error:
-        return None, str(error)
+        if len(essays) == 1:
+            return [(None, str(error))]
+    half = len(essays) // 2
+    return _attempt(function, essays[:half]) + _attempt(function, essays[half:])
 
 
 def note(message: str) -> None:

@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
         essays = list(inputs)
         model, surveyed = _prior_for(essays, options, arguments)
     traits = [f"{name}_{heading}" for name in model.traits for heading in _GRADE_HEADINGS]
-    rows = inputs.map(partial(_row, model, options, surveyed), essays)
+    rows = inputs.map(partial(_rows, model, options, surveyed), essays)
     headings = ["id", *_GRADE_HEADINGS, "flags", "reasons", *traits]
     write_rows(arguments.out, headings, _counted(rows, options))
     return inputs.status
@@ -73,13 +73,17 @@ def _prior_for(
     )
     if len(sample) < _SMALL_CLASS:
         note(f"A ranking of fewer than {_SMALL_CLASS} essays says little.")
-    return prior_model(Measured(examiner, list(map(examiner, sample.values())))), frozenset(sample)
+    return prior_model(Measured(examiner, examiner(list(sample.values())))), frozenset(sample)
 
 
-def _row(
-    model: Model, options: measuring.ScriptOptions, surveyed: frozenset[str], essay: Essay
-) -> Row:
-    opinion = model.judge(options.script(essay)._replace(is_surveyed=essay.id in surveyed))
+def _rows(
+    model: Model, options: measuring.ScriptOptions, surveyed: frozenset[str], essays: list[Essay]
+) -> list[Row]:
+    scripts = [options.script(essay)._replace(is_surveyed=essay.id in surveyed) for essay in essays]
+    return list(map(partial(_row, model), essays, model.judge(scripts)))
+
+
+def _row(model: Model, essay: Essay, opinion: Opinion) -> Row:
     row = [essay.id, *_cells(opinion, model.overall)]
     row += [" ".join(flag.message for flag in opinion.flags), _reasons(opinion)]
     for name, trait in model.traits.items():

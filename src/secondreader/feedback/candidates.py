@@ -6,7 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from secondreader.document import Ints, Mask, Pos, pos_table
+from secondreader.arrays import Ints, Mask
+from secondreader.document import Pos, pos_table
 from secondreader.feedback.content import CONTENT, Content
 from secondreader.language import Language
 

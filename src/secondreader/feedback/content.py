@@ -8,7 +8,8 @@ from itertools import repeat
 
 import numpy as np
 
-from secondreader.document import Document, Floats, Ints, Kind, Mask, Pos, pos_table
+from secondreader.arrays import Floats, Ints, Mask
+from secondreader.document import Document, Kind, Pos, pos_table
 from secondreader.feedback.compounds import compound_parts
 from secondreader.language import Language
 from secondreader.language.tokens import WORD_CACHE

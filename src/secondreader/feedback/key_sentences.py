@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from secondreader.document import Floats, Mask
+from secondreader.arrays import Floats, Mask
 from secondreader.feedback.content import Content
 from secondreader.feedback.similarity import Vectors, sentence_vectors
 from secondreader.feedback.word_graph import DAMPING, ITERATIONS

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from secondreader.document import Floats, Ints, Span
+from secondreader.arrays import Floats, Ints
+from secondreader.document import Span
 from secondreader.errors import UserError
 from secondreader.feedback import word_graph
 from secondreader.feedback.candidates import Candidates, find_candidates, noun_phrases

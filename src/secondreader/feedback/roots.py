@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from secondreader.document import Mask
+from secondreader.arrays import Mask
 from secondreader.feedback.content import Content
 from secondreader.language import Language
 from secondreader.language.tokens import WORD_CACHE

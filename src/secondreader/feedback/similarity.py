@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from secondreader.document import Floats, Ints
+from secondreader.arrays import Floats, Ints
 from secondreader.feedback.content import Content
 
 

@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from secondreader.document import Document, Mask, Pos
+from secondreader.arrays import Mask
+from secondreader.document import Document, Pos
 from secondreader.feedback.roots import word_list
 from secondreader.language import Language
 

@@ -8,7 +8,8 @@ from itertools import compress, pairwise
 
 from rapidfuzz.distance import OSA
 
-from secondreader.document import Document, Kind, Mask, Pos
+from secondreader.arrays import Mask
+from secondreader.document import Document, Kind, Pos
 from secondreader.errors import LanguageError
 from secondreader.feedback.compounds import compound_parts
 from secondreader.feedback.content import Content

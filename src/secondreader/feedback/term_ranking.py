@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from secondreader.document import Floats, Ints, Mask, Pos, pos_table
+from secondreader.arrays import Floats, Ints, Mask
+from secondreader.document import Pos, pos_table
 from secondreader.feedback.candidates import LONGEST, NOMINAL, NOUN, Candidates
 from secondreader.feedback.content import Content
 from secondreader.language import Language

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from secondreader.document import Floats, Ints
+from secondreader.arrays import Floats, Ints
 from secondreader.feedback.content import Content
 
 DAMPING = 0.85

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from secondreader import packs
-from secondreader.document import Floats
+from secondreader.arrays import Floats
 from secondreader.errors import LanguageError
 from secondreader.language.pack import Language, load_language
 from secondreader.translation import _, later

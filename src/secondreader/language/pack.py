@@ -3,25 +3,26 @@
 import json
 import re
 import tomllib
+from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from secondreader import packs
-from secondreader.document import Document, Kind, Pos
+from secondreader.document import BETWEEN_ESSAYS, Document, Kind, Pos, text_offsets
 from secondreader.errors import UserError
+from secondreader.groups import Groups
 from secondreader.language import storage
 from secondreader.language.dictionary import Dictionary
 from secondreader.language.lemmatiser import Lemmatiser
 from secondreader.language.paragraphs import paragraph_spans
 from secondreader.language.reference import Reference
-from secondreader.language.sentences import SentenceSplitter, may_end_sentence
+from secondreader.language.sentences import SentenceSplitter
 from secondreader.language.tagger import Network, Tagger
 from secondreader.language.tokens import WORD_CACHE, Tokeniser, kind_of, normalise
-from secondreader.memo import Memo
+from secondreader.memo import Memo, Rows
 
 
 def load_language(name: str) -> "Language":
@@ -49,41 +50,44 @@ class Language:
         self.dictionary = Dictionary(folder / storage.DICTIONARIES)
         self.table = cache(self._table)
         self.lemma = lru_cache(WORD_CACHE)(self._lemma)
-        self.types = Memo[str]()
-        self.readings = Memo[tuple[str, int]]()
-        self.lemmas = Memo[str]()
+        self._pieces = Memo[str]()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load_language, (self.name,)  # a worker process loads its own
 
     def parse(self, text: str) -> Document:
         """Analyse a text, taking it on trust that it is in this language."""
-        tokens, starts, ends = self.tokeniser.split(text)
-        if not (text.isascii() and "`" not in text):
-            tokens = list(map(normalise, tokens))
-        rows = self.types.rows(tokens)
+        return self.parse_together([text])
+
+    def parse_together(self, texts: Sequence[str]) -> Document:
+        """As `parse`, for several essays in one document."""
+        pieces = self._pieces.rows(self.tokeniser.pieces(BETWEEN_ESSAYS.join(texts)))
+        ends = pieces.column(len, np.intp).cumsum()
+        starts = ends - pieces.column(_token_length, np.intp)
+        rows = pieces.through(_word_in)
         kinds = rows.column(kind_of, np.intp)
 
-        # A paragraph without a word, such as a row of stars, is left out.
-        paragraph_of = np.array([end for _start, end in paragraph_spans(text)], np.intp)
-        paragraph_of = paragraph_of.searchsorted(ends)
-        has_words = np.bincount(paragraph_of, kinds < Kind.PUNCTUATION) > 0
-        if not has_words.all():
-            kept = has_words[paragraph_of]
-            tokens = list(compress(tokens, kept))
-            rows = self.types.rows(tokens)
-            starts, ends, kinds, paragraph_of = (
-                column[kept] for column in (starts, ends, kinds, paragraph_of)
-            )
-        paragraph_starts = paragraph_of.searchsorted([*has_words.nonzero()[0], len(has_words)])
+        written = [paragraph_spans(text) for text in texts]
+        by_essay = Groups.of_sizes(list(map(len, written)))
+        openings = np.array([start for spans in written for start, _end in spans], np.intp)
+        openings += by_essay.spread(text_offsets(texts))
+        paragraphs = Groups(np.append(starts.searchsorted(openings), len(starts)))
+        has_words = paragraphs.maxima(kinds < Kind.PUNCTUATION)
+        if not has_words.all():  # such as a row of stars
+            kept = paragraphs.spread(has_words)
+            starts, ends, rows, kinds = starts[kept], ends[kept], rows[kept], kinds[kept]
+            paragraphs = Groups.of_sizes(paragraphs.sizes[has_words])
+            by_essay = by_essay.among(has_words.nonzero()[0])
 
-        stops = rows.column(may_end_sentence, np.bool_).nonzero()[0]
-        splitter = SentenceSplitter(self.tokeniser, self.is_stop_word, tokens, starts, ends, kinds)
-        sentences = splitter.bounds(stops, paragraph_starts)
-        tags = self.tagger.tag(rows, sentences)
-        tags[(kinds == Kind.PLACEHOLDER) & (self.tag_pos[tags] != Pos.PROPN)] = self._name_tag
-        paragraphs = sentences.searchsorted(paragraph_starts)
-        return Document(text, self, starts, ends, tokens, rows, kinds, tags, sentences, paragraphs)
+        sentences = self._splitter.bounds(rows, starts, ends, kinds, paragraphs.bounds)
+        tags = self.tagger.tag(rows, sentences, Groups(paragraphs.bounds[by_essay.bounds]))
+        names = (kinds == Kind.PLACEHOLDER).nonzero()[0]
+        tags[names[self.tag_pos[tags[names]] != Pos.PROPN]] = self._name_tag
+        bounds = sentences, sentences.searchsorted(paragraphs.bounds), by_essay.bounds
+        return Document(texts, self, starts, ends, rows, kinds, tags, *bounds)
+
+    def word_rows(self, words: Sequence[str]) -> Rows[str]:
+        return self._pieces.rows(words).through(_word_in)
 
     def lemma_of(self, reading: tuple[str, int]) -> str:
         """Of a word in any case, with its tag."""
@@ -120,6 +124,10 @@ class Language:
         return Tagger(network, self.dictionary)
 
     @cached_property
+    def _splitter(self) -> SentenceSplitter:
+        return SentenceSplitter(self.tokeniser, self.stop_words)
+
+    @cached_property
     def _name_tag(self) -> int:
         return int(np.argmax(self.tag_pos == Pos.PROPN))  # tags are listed commonest first
 
@@ -152,3 +160,11 @@ class Language:
             if found := ending.search(word):  # also last in a compound
                 return word[: found.start()] + lemma
         return self._lemmatiser.lemma(word, tag)
+
+
+def _token_length(piece: str) -> int:
+    return len(piece.lstrip())
+
+
+def _word_in(piece: str) -> str:
+    return normalise(piece.lstrip())

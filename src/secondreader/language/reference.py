@@ -1,6 +1,6 @@
 """Counts from edited and informal text, and how much an essay resembles each.
 
-The three cross-entropies are those of Östling et al. (2013), in bits per token.
+The three cross-entropies are those of Östling et al. (2013), in bits per token for each essay.
 """
 
 from dataclasses import dataclass
@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.document import Document, Floats, Ints
+from secondreader.arrays import SCATTER, Floats, Ints, share
+from secondreader.document import Document
 from secondreader.language.storage import load_arrays, unpack_words
 
 SLOT_BITS = 19  # room for a word's id in an n-gram's key
 # Each slot of a hybrid n-gram holds a Word form, a Lemma or a Tag (Tsao & Wible 2009).
 HYBRID_PATTERNS = ("WT", "TW", "TLT", "WTW", "LLT")
 SMOOTHING = 0.5
-_SCATTER = np.int64(-0x61C8864680B583EB)  # Fibonacci hashing: 2⁶⁴ over the golden ratio
 
 
 def ngram_keys(*slots: Ints) -> Ints:
@@ -50,7 +50,7 @@ class NgramTable:
         if not len(self.keys):
             return np.zeros(np.shape(keys), self.values.dtype)
         rows = self._rows.take(self._slots(keys))
-        crowded = rows < 0
+        crowded = np.nonzero(rows < 0)
         rows[crowded] = self.keys[:-1].searchsorted(keys[crowded])
         return np.asarray(self.values.take(rows) * (self.keys.take(rows) == keys))
 
@@ -71,7 +71,7 @@ class NgramTable:
         return len(self.keys).bit_length() + 2
 
     def _slots(self, keys: Ints) -> Ints:
-        return (keys * _SCATTER >> 64 - self._bits) & (1 << self._bits) - 1
+        return (keys.view(np.uint64) * SCATTER >> np.uint64(64 - self._bits)).view(np.intp)
 
 
 class Reference:
@@ -102,19 +102,26 @@ class Reference:
         possible = self._tag_contexts[contexts] + SMOOTHING * self._tag_count
         return np.asarray(np.log2(possible / seen))
 
-    def tag_cross_entropy(self, document: Document) -> float:
-        tags = document.tags
-        return _mean(self.tag_surprise(tags[:-2], tags[1:-1], tags[2:]))
+    def tag_cross_entropy(self, document: Document) -> Floats:
+        tags, (firsts, by_essay) = document.tags, document.tokens_by_essay.runs(3)
+        return by_essay.means(self.tag_surprise(tags[:-2], tags[1:-1], tags[2:])[firsts])
 
-    def vocabulary_cross_entropy(self, document: Document) -> float:
+    def vocabulary_cross_entropy(self, document: Document) -> Floats:
         """Under informal text's unigram model, minus under edited text's: high is formal."""
-        return _mean(self.word_leanings[document.vocabulary_ids[document.is_word]])
+        words = document.is_word.nonzero()[0]
+        leanings = self.word_leanings.take(document.vocabulary_ids[words])
+        return document.tokens_by_essay.among(words).means(leanings)
 
-    def hybrid_cross_entropy(self, document: Document) -> float:
+    def hybrid_cross_entropy(self, document: Document) -> Floats:
         """The same difference over hybrid n-grams."""
-        lemma_ids = document.per_lemma(self.id, np.intp)
-        keys = hybrid_keys(document.vocabulary_ids, lemma_ids, document.tags)
-        return _mean(np.concatenate([t[k] for t, k in zip(self._hybrids, keys, strict=True)]))
+        lemma_ids = document.lemma_rows.column(self.id, np.intp)
+        all_keys = hybrid_keys(document.vocabulary_ids, lemma_ids, document.tags)
+        sums, counts = np.zeros((2, len(document.texts)))
+        for pattern, table, keys in zip(HYBRID_PATTERNS, self._hybrids, all_keys, strict=True):
+            firsts, by_essay = document.tokens_by_essay.runs(len(pattern))
+            sums += by_essay.sums(table[keys[firsts]])
+            counts += by_essay.sizes
+        return share(sums, counts)
 
     @cached_property
     def word_leanings(self) -> Floats:
@@ -141,7 +148,3 @@ class Reference:
     def _table(self, name: str, dtype: type) -> NgramTable:
         steps, values = load_arrays(self._path, f"{name}_steps", name)
         return NgramTable(steps.cumsum(), values.astype(dtype))
-
-
-def _mean(values: NDArray[Any]) -> float:
-    return float(values.sum() / len(values)) if len(values) else 0.0

@@ -8,17 +8,18 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from secondreader.document import Ints, Kind
+from secondreader.arrays import Ints
+from secondreader.document import Kind
+from secondreader.groups import Groups
 from secondreader.language.dictionary import Dictionary
 from secondreader.language.tokens import kind_of
 from secondreader.memo import BLANK, Rows
+from secondreader.network import BLOCK, Embeddings, Weights, blocks
 
 WINDOW = 5
 EDGE = ""  # the word beyond either end of a sentence
 _PLACES = np.arange(WINDOW)[:, None]
-Weights = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -68,37 +69,41 @@ def _shape(character: str) -> str:
 def windows(type_ids: Ints, sentence_bounds: Ints, edge: int) -> Ints:
     """For each of the five places, the type that each token has there."""
     reach = WINDOW // 2
-    gaps = np.arange(1, len(sentence_bounds)).repeat(sentence_bounds[1:] - sentence_bounds[:-1])
-    places = np.arange(len(type_ids)) + reach * gaps
+    places = np.arange(len(type_ids)) + reach * (Groups(sentence_bounds).owners + 1)
     padded = np.full(len(type_ids) + reach * len(sentence_bounds), edge)
     padded[places] = type_ids
-    return padded[places + (_PLACES - reach)]
+    return padded.take(places + (_PLACES - reach))
 
 
 class Tagger:
     def __init__(self, network: Network, dictionary: Dictionary) -> None:
         self._network = network
         self._dictionary = dictionary
-        self._rows = {feature: row for row, feature in enumerate(network.features)}
         self._units = len(network.hidden_bias)
+        self._embeddings = Embeddings(network.features, network.embeddings)
         self._by_place = np.hstack(np.split(network.hidden, WINDOW))
         self._dtype = np.dtype((np.float32, (WINDOW, self._units)))
-        self._edge = self._shares(EDGE)
+        self._edge = self._shares([EDGE])[0]
+        self._zeros = np.zeros((BLOCK, self._units), np.float32)  # five times as fast as a 0
 
-    def tag(self, words: Rows[str], sentence_bounds: Ints) -> Ints:
+    def tag(self, words: Rows[str], sentence_bounds: Ints, by_essay: Groups) -> Ints:
         shares = words.table(self._shares, self._dtype)
         shares[BLANK] = self._edge
-        rows = windows(words.rows, sentence_bounds, edge=BLANK) * WINDOW + _PLACES
         shares = shares.reshape(-1, self._units)
-        hidden = shares.take(rows[0], axis=0)
-        for place in range(1, WINDOW):
-            hidden += shares.take(rows[place], axis=0)
-        scores = np.maximum(hidden, np.float32(0), out=hidden) @ self._network.output
-        scores += self._network.output_bias
-        return np.asarray(scores.argmax(axis=1))
+        rows = windows(words.rows, sentence_bounds, edge=BLANK) * WINDOW + _PLACES
+        tags = np.empty(len(words.rows), np.intp)
+        for block in blocks(by_essay):
+            hidden = shares.take(rows[0, block], axis=0)
+            for place in range(1, WINDOW):
+                hidden += shares.take(rows[place, block], axis=0)
+            np.maximum(hidden, self._zeros[: len(hidden)], out=hidden)
+            scores = hidden @ self._network.output
+            scores += self._network.output_bias
+            scores.argmax(axis=1, out=tags[block])
+        return tags
 
-    def _shares(self, word: str) -> Weights:
-        rows = [self._rows[f] for f in evidence(word, self._dictionary) if f in self._rows]
-        shares: Weights = self._network.embeddings.take(rows, axis=0).sum(axis=0) @ self._by_place
-        shares[: self._units] += self._network.hidden_bias
-        return shares.reshape(WINDOW, -1)
+    def _shares(self, words: list[str]) -> Weights:
+        vectors = self._embeddings.sums([evidence(word, self._dictionary) for word in words])
+        shares: Weights = vectors[:, None] @ self._by_place  # word by word, as in `blocks`
+        shares[..., : self._units] += self._network.hidden_bias
+        return shares.reshape(len(words), WINDOW, -1)

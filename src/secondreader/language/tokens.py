@@ -6,9 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-import numpy as np
-
-from secondreader.document import Ints, Kind
+from secondreader.document import Kind
 
 WORD_CACHE = 2**16  # word types kept by each per-type cache; a year's essays rarely have more
 
@@ -42,12 +40,9 @@ class Tokeniser:
     closing: frozenset[str]  # often last in a sentence: etc. m.m.
     before_numbers: frozenset[str]  # abbreviations only there: no. 4, s. 12
 
-    def split(self, text: str) -> tuple[list[str], Ints, Ints]:
-        """The tokens as written, with their starts and ends."""
-        pieces = self._pattern.findall(text.rstrip())  # each with the space before it
-        tokens = list(map(str.lstrip, pieces))
-        ends = np.fromiter(map(len, pieces), np.intp, len(pieces)).cumsum()
-        return tokens, ends - np.fromiter(map(len, tokens), np.intp, len(tokens)), ends
+    def pieces(self, text: str) -> list[str]:
+        """The tokens as written, each with the space before it."""
+        return self._pattern.findall(text.rstrip())
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -57,7 +52,7 @@ class Tokeniser:
             rf"(?i:{_any_of(listed)}|{_any_of(dotless)}\b|{_any_of(self.before_numbers)}(?= ?\d))"
             rf"|(?:{_LETTER}\.){{2,}}+|[A-HJ-ZÅÄÖ]\.(?= ?[A-ZÅÄÖ(]|,)"
         )
-        plain = rf"{_LETTER}++(?=[\s,])|,"  # nine tokens in ten, so they go first
+        plain = rf"[a-zA-Z]++(?=[ ,])|,|{_LETTER}++(?=[\s,])"  # nine tokens in ten
         special = rf"{_PLACEHOLDER}|{_ADDRESS}|(?={_LETTER}{{1,8}}+\.)(?:{abbreviation})"
         return re.compile(rf"\s*+(?:{plain}|[.!?…]++|{special}|{_WORD}|--++|\S{_EMOJI_TAIL})")
 
@@ -67,9 +62,10 @@ def _any_of(words: Iterable[str]) -> str:
     return f"(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})"
 
 
-@lru_cache(WORD_CACHE)
 def normalise(token: str) -> str:
     """One form for all the ways in which a token can be typed."""
+    if token.isascii() and "`" not in token:
+        return token
     return unicodedata.normalize("NFC", token.translate(_TYPED_AS)) or token
 
 

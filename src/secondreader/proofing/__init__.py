@@ -2,6 +2,15 @@
 
 from secondreader.proofing.findings import KINDS, Finding
 from secondreader.proofing.paper import paper_errors
-from secondreader.proofing.proofreader import corrected, count_errors, proof
+from secondreader.proofing.proofreader import corrected, count_each, count_errors, proof, proof_each
 
-__all__ = ["KINDS", "Finding", "corrected", "count_errors", "paper_errors", "proof"]
+__all__ = [
+    "KINDS",
+    "Finding",
+    "corrected",
+    "count_each",
+    "count_errors",
+    "paper_errors",
+    "proof",
+    "proof_each",
+]

@@ -1,7 +1,6 @@
 """Whether a doubtful word is excused by the company that it keeps."""
 
 import re
-from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -22,9 +21,11 @@ class Company:
     """Tells names, foreign phrases and rare words from slips by the words beside them."""
 
     def __init__(self, context: Context, suggester: Suggester) -> None:
+        self._context = context
         self._document = context.document
         self._is_first = context.is_first
         self._suggester = suggester
+        self._within: dict[range, set[str]] = {}
 
     def excuses(self, token: int, verdict: int) -> bool:
         document, word = self._document, self._document.words[token]
@@ -34,14 +35,15 @@ class Company:
             return False
         if verdict == Verdict.WRONG_IF_ODD:
             return self._meant(token)[:1] != word[0] or min(self._fit(token)) < SELDOM
-        beside = [other for other in (token - 1, token + 1) if 0 <= other < len(document)]
+        essay = self._context.essay_of(token)
+        beside = [other for other in (token - 1, token + 1) if other in essay]
         if verdict == Verdict.WRONG_UNLESS_FOREIGN:
             return any(map(self._is_foreign, beside))
         if _CITED.match(document.text, document.ends[token]):
             return True
         if word.isupper():  # among small letters it is an acronym
             return not any(document.words[other].isupper() for other in beside)
-        if verdict == Verdict.WRONG_IF_FIRST and word in self._within:
+        if verdict == Verdict.WRONG_IF_FIRST and self._stands_within(word, essay):
             return True
         meant = self._meant(token)
         if names := list(filter(self._is_name, beside)):  # but Midde East is a slip
@@ -51,19 +53,22 @@ class Company:
         is_short = len(word) <= SHORT_NAME
         return verdict == Verdict.WRONG_IF_FIRST and is_short and not self._fit(token)[1]
 
-    @cached_property
-    def _within(self) -> set[str]:
-        """The words that stand elsewhere than first in a sentence."""
-        return set(compress(self._document.words, (~self._is_first).tolist()))
+    def _stands_within(self, word: str, essay: range) -> bool:
+        """Whether it also stands elsewhere than first in a sentence."""
+        if essay not in self._within:
+            tokens = slice(essay.start, essay.stop)
+            is_within = (~self._is_first[tokens]).tolist()
+            self._within[essay] = set(compress(self._document.words[tokens], is_within))
+        return word in self._within[essay]
 
     def _meant(self, token: int) -> str:
-        ranked = self._suggester.ranked(self._document.lower[token])
+        ranked = self._suggester.ranked(self._document.words[token].lower())
         return ranked[0][1] if ranked else ""
 
     def _fit(self, token: int) -> list[int]:
         """How often the best correction is met after the word before, and before the word after."""
-        reference, words = self._document.language.reference, self._document.lower
-        ids = np.array(list(map(reference.id, around(words, token, self._meant(token)))))
+        reference = self._document.language.reference
+        ids = np.array(list(map(reference.id, self._context.around(token, self._meant(token)))))
         return list(reference.pair_counts(ids[:-1], ids[1:]))
 
     def _is_name(self, token: int) -> bool:
@@ -71,15 +76,11 @@ class Company:
         if not document.words[token][0].isupper() or document.is_stop[token]:
             return False
         return not (
-            self._is_first[token] and document.language.dictionary.knows(document.lower[token])
+            self._is_first[token]
+            and document.language.dictionary.knows(document.words[token].lower())
         )
 
     def _is_foreign(self, token: int) -> bool:
-        language, word = self._document.language, self._document.lower[token]
+        language, word = self._document.language, self._document.words[token].lower()
         is_unknown = word.isalpha() and not language.dictionary.knows(word)
         return is_unknown and language.zipf(word) >= COMMON
-
-
-def around(words: list[str], token: int, word: str) -> tuple[str, str, str]:
-    """The word in a token's place, between that token's neighbours."""
-    return words[token - 1] if token else "", word, "".join(words[token + 1 : token + 2])

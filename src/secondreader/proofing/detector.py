@@ -12,19 +12,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.document import Document, Floats, Ints, Kind, Mask, Pos
+from secondreader.arrays import Floats, Ints, Mask
+from secondreader.document import Document, Kind, Pos
 from secondreader.language import Language
 from secondreader.language.storage import unpack_words
 from secondreader.language.tokens import kind_of
+from secondreader.network import Embeddings, Weights, blocks
 from secondreader.proofing import stored
 from secondreader.proofing.compounds import joined
 from secondreader.proofing.context import Context, padded
-from secondreader.proofing.findings import Mark, Rule, mark
+from secondreader.proofing.findings import Mark, Rule
 from secondreader.proofing.forms import Forms
 
 REACH = 3  # tokens seen on each side
 STEPS = 8  # levels of a count or a frequency
-BLOCK = 4096
 LEAST_DOUBT = 0.5
 NOUN_PAIR_ODDS = 8  # the network is too wary of calling two nouns a split compound
 # Log odds for each e-fold rise in a sentence's share of doubted, and of marked, tokens.
@@ -32,7 +33,6 @@ DOUBTED_WEIGHT = 1.5
 MARKED_WEIGHT = 1.4
 TROUBLE_OFFSET = 10.7
 SHORT_SENTENCE = 16  # tokens; a shorter one must not look troubled merely for being short
-Weights = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Detector:
         self._language = language
         self._forms = forms
         self._network = network
-        self._rows = dict(zip(network.features, range(len(network.features)), strict=True))
+        self._of_word = Embeddings(network.features, network.embeddings)
         self._of_place = network.embeddings[len(network.features) :]
         # A kind of mistake that the pack gives no wording and no threshold is not reported.
         table = language.table("proofing")
@@ -107,7 +107,7 @@ class Detector:
         document = context.document
         shares = self.probabilities(context)
         shares[_noun_pairs(document)[:, None], self._splits] *= NOUN_PAIR_ODDS
-        shares /= shares @ np.ones((shares.shape[1], 1), np.float32)
+        shares /= np.einsum("ij->i", shares)[:, None]
         doubts = (1 - shares[:, 0]) * ~is_marked
         doubted = (doubts > LEAST_DOUBT).nonzero()[0]
         if not len(doubted):
@@ -128,20 +128,21 @@ class Detector:
                     continue
             elif not all(_is_plain_word(context, other) for other in tokens):
                 continue
-            yield mark(document, tokens, rule, partial(_mend, document, tokens, rule))
+            yield Mark(tokens, rule, partial(_mend, document, tokens, rule))
 
     def probabilities(self, context: Context) -> Weights:
         """For each token, of each of the network's `mistakes`."""
         document = context.document
         width = self._of_place.shape[1]
-        vectors = document.per_type(self._embed, np.dtype((np.float32, (width,))))
+        words = document.word_rows
+        vectors = words.table(self._embed, (np.float32, (width,))).take(words.rows, axis=0)
         for features in place_features(context):
-            vectors = vectors + self._of_place.take(features, axis=0)
+            vectors += self._of_place.take(features, axis=0)
         places = padded(document, REACH)
         spaced = np.zeros((places[-1] + REACH + 1, width), np.float32)
         spaced[places] = vectors
-        blocks = (places[start : start + BLOCK] for start in range(0, len(places), BLOCK))
-        return np.concatenate([self._classify(windows(spaced, block)) for block in blocks])
+        parts = (places[block] for block in blocks(document.tokens_by_essay))
+        return np.concatenate([self._classify(windows(spaced, part)) for part in parts])
 
     def _classify(self, values: Weights) -> Weights:
         *hidden, last = self._network.layers
@@ -152,10 +153,8 @@ class Detector:
         odds = np.exp(np.minimum(values @ last[:-1] + last[-1], np.float32(60)))
         return np.asarray(odds / (odds @ np.ones((odds.shape[1], 1), np.float32)))
 
-    def _embed(self, word: str) -> Weights:
-        names = word_features(word, self._language, self._forms)
-        rows = [self._rows[name] for name in names if name in self._rows]
-        return np.asarray(self._network.embeddings.take(rows, axis=0).sum(axis=0))
+    def _embed(self, words: list[str]) -> Weights:
+        return self._of_word.sums([word_features(w, self._language, self._forms) for w in words])
 
 
 def windows(spaced: Weights, places: Ints) -> Weights:
@@ -175,7 +174,9 @@ def _trouble(document: Document, doubts: Weights, is_marked: Mask, tokens: Ints)
 
     def elsewhere(values: NDArray[Any], reach: int) -> Floats:
         """What is nearby may be the same mistake, or the cause of the doubt."""
-        nearby = np.convolve(values, np.ones(2 * reach + 1))[tokens + reach]
+        steps, by_essay = np.arange(-reach, reach + 1)[:, None], document.tokens_by_essay
+        is_in_essay = (steps >= -by_essay.places[tokens]) & (steps <= by_essay.remaining[tokens])
+        nearby = sum(values.take(tokens + steps, mode="clip").astype(float) * is_in_essay)
         totals = np.add.reduceat(values, firsts, dtype=float)[sentences]
         return np.asarray(np.maximum(totals - nearby, 0))
 
@@ -203,23 +204,25 @@ def _noun_pairs(document: Document) -> Ints:
     """Each noun that follows another, unless that may be a genitive."""
     is_noun = document.pos == Pos.NOUN
     joints = tuple(document.language.table("proofing")["spelling"].get("joints", ()))
-    seconds = (is_noun[:-1] & is_noun[1:]).nonzero()[0] + 1
+    seconds = (document.tokens_by_essay.before(is_noun) & is_noun).nonzero()[0].tolist()
     return np.array([s for s in seconds if not document.words[s - 1].endswith(joints)], np.intp)
 
 
 def _may_be_split(context: Context, tokens: range) -> bool:
     document, (first, last) = context.document, tokens
+    essay = context.essay_of(last)
     is_name = document.words[first].istitle() and not context.is_first[first]
     if (
-        context.is_first[last]
+        first not in essay
+        or context.is_first[last]
         or document.is_stop[first]
         or is_name
         or len(document.words[last]) < 3
     ):
         return False
     # After an article, an adjective and a noun are two words: en stor stad.
-    is_phrase = document.pos[max(first - 1, 0) : last + 1].tolist() == [Pos.DET, Pos.ADJ, Pos.NOUN]
-    return not is_phrase and bool(joined(document, tokens))
+    phrase = document.pos[max(first - 1, essay.start) : last + 1].tolist()
+    return phrase != [Pos.DET, Pos.ADJ, Pos.NOUN] and bool(joined(document, tokens))
 
 
 def _is_plain_word(context: Context, token: int) -> bool:

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from secondreader.document import Document
-
 KINDS = ("spelling", "split_compound", "grammar", "punctuation")
 MOST_SUGGESTIONS = 3
 
@@ -58,14 +56,11 @@ class Finding:
 
 
 class Mark(NamedTuple):
-    """A finding, and the tokens that it covers."""
+    """A finding, while it is still placed by tokens."""
 
     tokens: range
-    finding: Finding
-
-
-def mark(document: Document, tokens: range, rule: Rule, mend: Callable[[], Iterable[str]]) -> Mark:
-    return Mark(tokens, Finding(*document.span(tokens.start, tokens.stop), rule, mend))
+    rule: Rule
+    mend: Callable[[], Iterable[str]]
 
 
 def cased_like(written: str, word: str) -> str:

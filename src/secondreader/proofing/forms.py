@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from secondreader.document import Ints
+from secondreader.arrays import Ints
 from secondreader.language import Language
 from secondreader.language.tokens import WORD_CACHE
 from secondreader.proofing import stored

@@ -10,7 +10,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from secondreader.document import Ints
+from secondreader.arrays import Ints
 from secondreader.language import Language
 from secondreader.language.storage import pack_words, unpack_words
 from secondreader.proofing import stored

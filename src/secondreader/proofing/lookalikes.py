@@ -56,8 +56,11 @@ class Lookalikes:
         """Each such token, with the word that was probably meant."""
         document = context.document
         reference, ids = document.language.reference, document.vocabulary_ids
-        is_odd = (context.pairs[1:-1] + context.pairs[2:] == 0) & self._has_lookalike[ids[1:-1]]
-        tokens = is_odd.nonzero()[0] + 1
+        by_essay = document.tokens_by_essay
+        is_odd = (context.pairs + by_essay.after(context.pairs) == 0) & self._has_lookalike.take(
+            ids
+        )
+        tokens = (is_odd & (by_essay.places > 0) & (by_essay.remaining > 0)).nonzero()[0]
         if not len(tokens):
             return
         others = self._ids[ids[tokens]]  # a row a token

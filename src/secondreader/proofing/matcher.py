@@ -13,12 +13,14 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.document import Mask
+from secondreader.arrays import Mask
+from secondreader.memo import BLANK
 from secondreader.proofing.context import CONTEXTS, Context, padded
 from secondreader.proofing.patterns import EDGE, Test, Variant
 from secondreader.proofing.traits import Traits
 
 LANE = 64  # bits
+BLOCK = 2048  # places, whose rows stay in the processor's cache
 Row = NDArray[np.uint64]
 
 
@@ -70,27 +72,39 @@ class Matcher:
                 for code in range(1 << len(CONTEXTS))
             ]
         )
-        self._edge_row = self._word_tests.row([EDGE]) & self._context_rows[0]
+        self._edge_row = self._word_tests.row([EDGE])
         self._dtype = np.dtype((np.uint64, self._edge_row.shape))
 
     def matches(self, context: Context) -> Iterator[tuple[int, list[int]]]:
         """Each match's variant, and the tokens from its first slot on; -1 between sentences."""
         document, reach = context.document, len(self._bounds) - 2
-        rows = document.per_reading(self._row_of_reading, self._dtype)
-        rows = np.vstack([rows & self._context_rows.take(context.codes(), axis=0), self._edge_row])
-        count = len(document) + document.sentence_count + 1
+        # No pattern reaches from one essay to the next.
+        places = padded(document, 1) + reach * (document.tokens_by_essay.owners + 1)
+        count = places[-1] + 2
         tokens = np.full(count + reach, -1)
-        tokens[padded(document, 1)] = np.arange(len(document))
-        fits = rows.take(tokens, axis=0).T
+        tokens[places] = np.arange(len(document))
+        readings = np.append(document.reading_rows.rows, BLANK).take(tokens)
+        codes = np.append(context.codes(), 0).take(tokens)
+        table = document.reading_rows.table(self._rows_of_readings, self._dtype)
+        table[BLANK] = self._edge_row
+        for start in range(0, count, BLOCK):
+            block = slice(start, min(start + BLOCK, count) + reach)
+            fits = table.take(readings[block], axis=0)
+            fits &= self._context_rows.take(codes[block], axis=0)
+            for number, first in self._complete(fits.T, len(fits) - reach):
+                yield number, tokens[start + first : start + first + reach + 1].tolist()
+
+    def _complete(self, fits: Row, count: int) -> Iterator[tuple[int, int]]:
+        """The variants that fit in every slot, and from which of the first `count` places."""
         found = fits[: self._bounds[1], :count].copy()
         for place, (first, stop) in enumerate(pairwise(self._bounds[1:]), 1):
             found[: stop - first] &= fits[first:stop, place : place + count]
-        for cell in (found.ravel() != 0).nonzero()[0].tolist():
+        cells = (found.ravel() != 0).nonzero()[0]
+        for cell, bits in zip(cells.tolist(), found.take(cells).tolist(), strict=True):
             lane, first = divmod(cell, count)
-            bits = int(found[lane, first])
             while bits:
                 bits ^= 1 << (bit := bits.bit_length() - 1)
-                yield self._order[lane * LANE + bit], tokens[first : first + reach + 1].tolist()
+                yield self._order[lane * LANE + bit], first
 
-    def _row_of_reading(self, reading: tuple[str, int]) -> Row:
-        return self._word_tests.row(self._traits.of(*reading))
+    def _rows_of_readings(self, readings: list[tuple[str, int]]) -> list[Row]:
+        return [self._word_tests.row(self._traits.of(*reading)) for reading in readings]

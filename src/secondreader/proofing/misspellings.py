@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
@@ -10,9 +10,9 @@ import numpy as np
 from secondreader.language import Language
 from secondreader.language.tokens import normalise
 from secondreader.proofing import stored
-from secondreader.proofing.company import Company, around
+from secondreader.proofing.company import Company
 from secondreader.proofing.context import Context
-from secondreader.proofing.findings import Mark, Rule, cased_like, mark
+from secondreader.proofing.findings import Mark, Rule, cased_like
 from secondreader.proofing.lookalikes import Lookalikes
 from secondreader.proofing.spelling import Speller, Verdict
 from secondreader.proofing.suggestions import Suggester
@@ -23,8 +23,7 @@ _PLAIN = {"kind": "spelling", "title": "Spelling", "message": "This word seems t
 
 @lru_cache(64)
 def _words_in(text: str) -> frozenset[str]:
-    # Past the cache of `normalise`, which is for single words.
-    words = re.findall(r"\w+(?:['-]\w+)*", normalise.__wrapped__(text).lower())
+    words = re.findall(r"\w+(?:['-]\w+)*", normalise(text).lower())
     return frozenset([*words, *(part for word in words for part in word.split("-"))])
 
 
@@ -41,36 +40,39 @@ class SpellingCheck:
         )
         self._uncapitalised = Rule.of("name-capital", _PLAIN | table.get("name-capital", {}))
 
-    def find(self, context: Context, accepted: Iterable[str]) -> Iterator[Mark]:
-        document = context.document
-        listed = _words_in(accepted if isinstance(accepted, str) else "\n".join(accepted))
-        for token, rule, mend in self._by_form(context, listed):
-            yield mark(document, range(token, token + 1), rule, mend)
+    def find(self, context: Context, accepted: Sequence[Iterable[str]]) -> Iterator[Mark]:
+        """`accepted` is by essay."""
+        words, essay_of = context.document.words, context.document.tokens_by_essay.owners
+        listed = [_words_in(own if isinstance(own, str) else "\n".join(own)) for own in accepted]
+        yield from self._by_form(context, listed)
         for token, meant in self._lookalikes.find(context) if self._lookalikes else ():
-            if document.words[token].islower() and document.words[token] not in listed:
-                yield mark(
-                    document, range(token, token + 1), self._confused, partial(list, [meant])
-                )
+            if words[token].islower() and words[token] not in listed[essay_of[token]]:
+                yield Mark(range(token, token + 1), self._confused, partial(list, [meant]))
 
-    def _by_form(
-        self, context: Context, listed: frozenset[str]
-    ) -> Iterator[tuple[int, Rule, Callable[[], list[str]]]]:
+    def _by_form(self, context: Context, listed: list[frozenset[str]]) -> Iterator[Mark]:
         document, speller = context.document, self.speller
-        verdicts = document.per_type(speller.verdict, np.intp)
-        doubted = verdicts.nonzero()[0].tolist()
-        uses = Counter(map(document.words.__getitem__, doubted))
+        verdicts = document.per_type(speller.verdict, np.int8)
+        doubted = verdicts.nonzero()[0]
+        words = document.word_rows[doubted].keys()
+        essays = document.tokens_by_essay.owners[doubted].tolist()
+        uses = Counter(zip(essays, words, strict=True))
         company = Company(context, self.suggester)
-        for token, verdict in zip(doubted, verdicts[doubted].tolist(), strict=True):
-            word = document.words[token]
-            if (listed and speller.is_accepted(word, listed)) or company.excuses(token, verdict):
+        columns = doubted.tolist(), essays, words, verdicts[doubted].tolist()
+        for token, essay, word, verdict in zip(*columns, strict=True):
+            if listed[essay] and speller.is_accepted(word, listed[essay]):
                 continue
-            is_name = not (word.islower() or context.is_first[token])
+            if company.excuses(token, verdict):
+                continue
+            tokens, is_name = (
+                range(token, token + 1),
+                not (word.islower() or context.is_first[token]),
+            )
             if verdict == Verdict.LACKS_CAPITAL:
-                yield token, self._uncapitalised, partial(list, [word.capitalize()])
-            elif uses[word] < OFTEN or not speller.may_be_term(word, is_name):
-                yield token, self._misspelt, partial(self._mend, document.words, token)
+                yield Mark(tokens, self._uncapitalised, partial(list, [word.capitalize()]))
+            elif uses[essay, word] < OFTEN or not speller.may_be_term(word, is_name):
+                yield Mark(tokens, self._misspelt, partial(self._mend, context, token))
 
-    def _mend(self, words: list[str], token: int) -> list[str]:
-        word = words[token]
-        found = self.suggester.in_context(*around(words, token, word))
+    def _mend(self, context: Context, token: int) -> list[str]:
+        word = context.document.words[token]
+        found = self.suggester.in_context(*context.around(token, word))
         return [cased_like(word, other) for other in found if other != word.lower()]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from secondreader.document import Document, Ints, Kind
+from secondreader.arrays import Ints
+from secondreader.document import Document, Kind
 
 WELL_ATTESTED = 5  # uses in edited text that make a word of what the dictionary lacks
 
@@ -23,11 +24,11 @@ def misspelt(document: Document) -> Ints:
 
 def split_up(document: Document) -> Ints:
     """The first of each two words that the reference text has more often joined than apart."""
-    reference, ids = document.language.reference, document.vocabulary_ids
+    reference = document.language.reference
     joined = np.array(
         list(map(reference.id, map(str.__add__, document.lower, document.lower[1:]))), np.intp
     )
     is_word = document.kinds == Kind.WORD
-    firsts = np.flatnonzero((joined > 0) & is_word[:-1] & is_word[1:])
-    apart = reference.pair_counts(ids[firsts], ids[firsts + 1])
-    return firsts[reference.counts[joined[firsts]] > apart]
+    is_pair = is_word & document.tokens_by_essay.after(is_word)
+    firsts = np.flatnonzero((joined > 0) & is_pair[:-1])
+    return firsts[reference.counts[joined[firsts]] > document.pair_counts[firsts + 1]]

@@ -11,7 +11,7 @@ from secondreader.errors import UserError
 from secondreader.language import Language
 from secondreader.proofing.compounds import joined
 from secondreader.proofing.context import CONTEXTS, Context
-from secondreader.proofing.findings import KINDS, Mark, Rule, cased_like, mark
+from secondreader.proofing.findings import KINDS, Mark, Rule, cased_like
 from secondreader.proofing.forms import Forms
 from secondreader.proofing.matcher import Matcher
 from secondreader.proofing.patterns import Notation, Slot, Variant
@@ -64,7 +64,7 @@ class RuleCheck:
             rule, (_slots, first, stop), mend = case = self._cases[number]
             marked = range(tokens[first], tokens[stop - 1] + 1)
             if mend != "join" or joined(document, marked):
-                yield mark(document, marked, rule, partial(self._mend, document, marked, case))
+                yield Mark(marked, rule, partial(self._mend, document, marked, case))
 
     def _check(self, rule: Rule, variants: list[Variant], mend: str) -> None:
         tests = {test for variant in variants for slot in variant.slots for test in slot.tests}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from secondreader.document import Floats, Ints
+from secondreader.arrays import Floats, Ints
 from secondreader.scoring.ridge import fit_ridge
 
 CONFIDENCE = 0.8

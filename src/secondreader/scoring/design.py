@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.document import Floats, Ints
+from secondreader.arrays import Floats, Ints
 from secondreader.scoring.catalogue import ASPECT_OF
 from secondreader.scoring.examiner import Evidence
 from secondreader.scoring.ngrams import BLOCKS, Vocabulary

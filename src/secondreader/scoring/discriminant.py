@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from secondreader.document import Floats, Ints
+from secondreader.arrays import Floats, Ints
 from secondreader.scoring.ridge import members
 
 _STEADYING = 1e-6  # the parts of speech sum to 1, so their covariance alone is singular

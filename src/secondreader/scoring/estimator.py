@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from secondreader.batch import map_in_order
+from secondreader.batch import map_chunks
 from secondreader.metrics import agreement
 from secondreader.scoring.measured import as_scripts, measure
 from secondreader.scoring.model import Opinion
@@ -52,7 +52,7 @@ class Scorer(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         texts, tasks = _columns(X)
         scripts = as_scripts(texts, self.task, tasks)
-        return list(map_in_order(self.model_.judge, scripts, jobs=self.jobs))
+        return list(map_chunks(self.model_.judge, scripts, jobs=self.jobs))
 
     def predict(self, X: Iterable[Any]) -> NDArray[Any]:
         """Numbers if it was fitted on numbers, else text; NaN or None for a declined essay."""

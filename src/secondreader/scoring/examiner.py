@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.document import Floats
+from secondreader.arrays import Floats, Mask
+from secondreader.document import Document
 from secondreader.errors import LanguageError, UserError
-from secondreader.language import detect_language, load_language, parse
+from secondreader.language import detect_language, in_piles, load_language, piles
 from secondreader.proofing import corrected
 from secondreader.scoring.catalogue import ASPECT_OF, FEATURES
 from secondreader.scoring.encoder import default_encoder, load_encoder
@@ -22,7 +23,7 @@ from secondreader.scoring.features import named_features
 from secondreader.scoring.flags import Flag
 from secondreader.scoring.guards import OwnWork, own_work
 from secondreader.scoring.ngrams import Columns, Vocabulary, learn_vocabulary
-from secondreader.scoring.topic import Topic, learn_topic
+from secondreader.scoring.topic import Setting, Topic, learn_topic, relate
 from secondreader.scoring.words import Words, hash_of, task_words
 from secondreader.translation import _
 
@@ -72,38 +73,55 @@ class Examiner:
     encoder: str | None
     guards: bool
 
-    def __call__(self, script: Script) -> Evidence:
-        if not any(map(str.isalnum, script.text)):
-            return self._refusal(Flag.EMPTY)
-        try:
-            document = parse(_INVISIBLE.sub("", script.text), self.language)
-        except LanguageError:
-            return self._refusal(Flag.OTHER_LANGUAGE)
-        task, topic = self._setting(script.task)
-        if script.disregard_spelling:
-            document = document.language.parse(corrected(document, accepted=(task.text,)))
+    def __call__(self, scripts: Sequence[Script]) -> list[Evidence]:
+        language = load_language(self.language)
+        texts = [s.text if s.text.isascii() else _INVISIBLE.sub("", s.text) for s in scripts]
+        refusals = [_refusal(text, self.language) for text in texts]
+        settings = list(map(self._setting, scripts))
+        for index, script in enumerate(scripts):
+            if script.disregard_spelling and not refusals[index]:
+                accepted = (settings[index].task,)
+                texts[index] = corrected(language.parse(texts[index]), accepted=accepted)
 
-        words, is_member = Words(document), script.is_surveyed
+        def examine(pile: Document, indices: list[int]) -> list[Evidence]:
+            is_excused = np.array([scripts[index].disregard_spelling for index in indices])
+            return self._evidence(Words(pile), [settings[index] for index in indices], is_excused)
+
+        found = in_piles(examine, texts, [None if refusal else language for refusal in refusals])
+        nothing = np.full(len(self.features), np.nan), np.zeros(0, np.uint16), _NO_STATES
+        return [Evidence((f,), *nothing) if f else found[i] for i, f in enumerate(refusals)]
+
+    def _evidence(self, words: Words, settings: list[Setting], is_excused: Mask) -> list[Evidence]:
         if self.guards:
-            work = own_work(words, task.text, topic, is_member)
+            words, works = own_work(words, settings)
         else:
-            work = OwnWork(words, topic.relate(words, is_member), ())
-        values = named_features(work.words, task.text, self.features) | {
-            "relevance": work.relation.relevance,
-            "coverage": work.relation.coverage**0.5,
-            "novelty": work.relation.novelty,
+            works = list(map(OwnWork, words.document.essays, relate(words, settings)))
+        values = named_features(words, [setting.task for setting in settings], self.features)
+        values |= {
+            "relevance": np.array([work.relation.relevance for work in works]),
+            "coverage": np.sqrt([work.relation.coverage for work in works]),
+            "novelty": np.array([work.relation.novelty for work in works]),
         }
-        if script.disregard_spelling:  # whatever could not be mended
-            values |= dict.fromkeys(_SPELLING, 0.0)
-        text = work.words.document.text
-        return Evidence(
-            work.flags,
-            np.array([values[name] for name in self.features], float),
-            self.vocabulary.columns(work.words),
-            load_encoder(self.encoder).states(text) if self.encoder else _NO_STATES,
-        )
+        features = np.array([values[name] for name in self.features], float).T
+        # Whatever could not be mended.
+        features[is_excused] *= [ASPECT_OF[name] != "spelling" for name in self.features]
+        return [
+            Evidence(
+                work.flags,
+                row.copy(),
+                ngrams,
+                load_encoder(self.encoder).states(work.essay.text) if self.encoder else _NO_STATES,
+            )
+            for work, row, ngrams in zip(
+                works, features, self.vocabulary.columns(words), strict=True
+            )
+        ]
 
-    def _setting(self, given: Task | None) -> tuple[Task, Topic]:
+    def _setting(self, script: Script) -> Setting:
+        task, topic = self._task_and_topic(script.task)
+        return Setting(topic, task.text, script.is_surveyed)
+
+    def _task_and_topic(self, given: Task | None) -> tuple[Task, Topic]:
         """A task that the class has had is known by its name, or else by its subject."""
         if given is None:
             task = self.task or Task("", "")
@@ -115,18 +133,24 @@ class Examiner:
             return self.task or given, self.topic
         return self.tasks.get(given.name, given), self.topic.without_subject
 
-    def _refusal(self, flag: Flag) -> Evidence:
-        nothing = np.full(len(self.features), np.nan)
-        return Evidence((flag,), nothing, np.zeros(0, np.uint16), _NO_STATES)
+
+def _refusal(text: str, language: str) -> Flag | None:
+    if not any(map(str.isalnum, text)):
+        return Flag.EMPTY
+    try:
+        detect_language(text, language)
+    except LanguageError:
+        return Flag.OTHER_LANGUAGE
+    return None
 
 
 @lru_cache(64)
 def _is_about(task: Task, topic: Topic, language: str) -> bool:
-    return topic.relate(task_words(task.text, load_language(language))).relevance > _SAME_SUBJECT
+    [relation] = relate(task_words(task.text, load_language(language)), [Setting(topic)])
+    return relation.relevance > _SAME_SUBJECT
 
 
 _NO_STATES = np.zeros(0, np.float16)
-_SPELLING = [name for name in FEATURES if ASPECT_OF[name] == "spelling"]
 
 
 def as_task(task: Task | str | None) -> Task | None:
@@ -141,12 +165,15 @@ def survey(
     """Learn what a class has in common, without its grades. Also marks the scripts surveyed."""
     sample = _sample(scripts)
     name = language or _commonest_language(script.text for script in sample.values())
-    by_task: dict[Task | None, list[Words]] = defaultdict(list)
+    by_task: dict[Task | None, list[str]] = defaultdict(list)
     for script in sample.values():
-        with suppress(LanguageError):
-            words = Words(parse(script.text, name))
-            by_task[script.task].append(words)
-    essays = [words for group in by_task.values() for words in group]
+        if _refusal(script.text, name) != Flag.OTHER_LANGUAGE:
+            by_task[script.task].append(script.text)
+    piled = {
+        task: [Words(pile) for pile, _indices in piles(texts, [load_language(name)] * len(texts))]
+        for task, texts in by_task.items()
+    }
+    essays = [words for group in piled.values() for words in group]
     tasks = {script.task for script in scripts}
     task = tasks.pop() if len(tasks) == 1 else None
     shared = {other for other, group in by_task.items() if len(group) >= _FEWEST_TO_KEEP_A_TASK}
@@ -157,7 +184,7 @@ def survey(
         task,
         learn_topic(essays, share_a_task=task is not None),
         {
-            other.name: learn_topic(group, share_a_task=True)
+            other.name: learn_topic(piled[other], share_a_task=True)
             for other, group in by_task.items()
             if other and not task and len(group) >= _FEWEST_ON_A_TASK
         },

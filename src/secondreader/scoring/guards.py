@@ -1,14 +1,17 @@
 """Setting aside what is not an essay's own work, and declining what cannot be graded."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
-from secondreader.document import Mask
+from secondreader.arrays import Mask
+from secondreader.document import Document
 from secondreader.scoring import discounts, echoes
 from secondreader.scoring.flags import Flag
-from secondreader.scoring.topic import Relation, Topic
-from secondreader.scoring.words import Words, how_many, task_words
+from secondreader.scoring.topic import Relation, Setting, relate, usual_words
+from secondreader.scoring.words import Words
 
 _MOSTLY_NONSENSE = 0.7
 _NOTABLE_REPEATS = 0.3  # of the essay; a restated thesis is discounted without a word
@@ -22,80 +25,115 @@ _FOREIGN = 0.12  # more novelty than is typical: a story may do without the key 
 
 @dataclass(frozen=True)
 class OwnWork:
-    words: Words
+    essay: Document
     relation: Relation
-    flags: tuple[Flag, ...]
+    flags: tuple[Flag, ...] = ()
 
 
-def own_work(words: Words, task: str, topic: Topic, is_member: bool = False) -> OwnWork:
-    """`task` is the text of the task and its sources, if known."""
-    if (references := discounts.references(words)).any() and not references.all():
-        words = _without(words, references)
-    relation = topic.relate(words, is_member)
+def own_work(words: Words, settings: Sequence[Setting]) -> tuple[Words, list[OwnWork]]:
+    """What is left of the essays, together and one by one."""
+    references = discounts.references(words)
+    words = _without(
+        words, references & words.by_essay.spread(words.by_essay.sums(~references) > 0)
+    )
+    cut, flags = _discounted(words, settings)
+    words = _without(words, cut)
+
+    relations = relate(words, settings)
+    strayings = _straying(words, relations, settings)
+    works = list(map(OwnWork, words.document.essays, relations, flags))
+    works = list(map(_on_its_subject, works, settings, strayings))
+    essays = [work.essay for work in works]
+    return words if essays == words.document.essays else Words(Document.join(essays)), works
+
+
+def _discounted(words: Words, settings: Sequence[Setting]) -> tuple[Mask, list[tuple[Flag, ...]]]:
+    """The tokens that do not count, and each essay's flags. An unreadable essay is left whole."""
+    by_essay, total = words.by_essay, words.spoken_by_essay.sizes
     nonsense = discounts.gibberish(words)
-    if refusal := _unreadable(words, nonsense):
-        return OwnWork(words, relation, (refusal,))
+    is_gibberish = ~by_essay.maxima(words.is_known) | (
+        words.count(nonsense) > _MOSTLY_NONSENSE * total
+    )
+    is_jumbled = discounts.is_jumbled(words) & ~is_gibberish
+    is_readable = by_essay.spread(~is_gibberish & ~is_jumbled)
 
-    stuffed = discounts.stuffed(words, relation.is_usual) | discounts.listed(words)
-    nonsense |= discounts.jumbled(words) | discounts.foreign(words)
-    repeated = echoes.repeated(words)
-    copied = echoes.copied(words, task) if task else np.zeros_like(repeated)
-    flags = []
-    if (cut := stuffed | nonsense | repeated | copied).any():
-        total = len(words.spoken)
-        notable = {
-            Flag.STUFFED: stuffed.any(),
-            Flag.NONSENSE: nonsense.any(),
-            Flag.REPEATED: _count(words, repeated) >= _NOTABLE_REPEATS * total,
-            Flag.COPIED: _count(words, copied)
-            >= min(_NOTABLE_COPYING[0] * total, _NOTABLE_COPYING[1]),
-        }
-        flags = [flag for flag, holds in notable.items() if holds]
-        words = _without(words, cut)
-        relation = topic.relate(words, is_member)
-    if not len(words.spoken):
-        return OwnWork(words, relation, (Flag.NO_OWN_WORK, *flags))
+    stuffed, nonsense, repeated, copied = (
+        found & is_readable
+        for found in (
+            discounts.stuffed(words, usual_words(words, settings)) | discounts.listed(words),
+            nonsense | discounts.jumbled(words) | discounts.foreign(words),
+            echoes.repeated(words),
+            echoes.copied(words, [setting.task for setting in settings]),
+        )
+    )
+    cut = stuffed | nonsense | repeated | copied
+    most_copied = np.minimum(_NOTABLE_COPYING[0] * total, _NOTABLE_COPYING[1])
+    notable = {
+        Flag.GIBBERISH: is_gibberish,
+        Flag.JUMBLED: is_jumbled,
+        Flag.STUFFED: by_essay.maxima(stuffed),
+        Flag.NONSENSE: by_essay.maxima(nonsense),
+        Flag.REPEATED: words.count(repeated) >= np.maximum(_NOTABLE_REPEATS * total, 1),
+        Flag.COPIED: words.count(copied) >= np.maximum(most_copied, 1),
+    }
+    rows = np.transpose(list(notable.values())).tolist()
+    return cut, [tuple(compress(notable, row)) for row in rows]
 
-    whole = OwnWork(words, relation, tuple(flags))
+
+def _on_its_subject(whole: OwnWork, setting: Setting, straying: Flag | None) -> OwnWork:
+    """Without the passages that are on something else, or flagged if all of it is."""
+    if any(flag.declines for flag in whole.flags):
+        return whole
+    if not len(whole.essay):
+        return replace(whole, flags=(Flag.NO_OWN_WORK, *whole.flags))
+    words, relation = None, whole.relation
     for _passage in range(_MOST_PASSAGES):
-        if relation.evidence < topic.unrelated_above:
+        if relation.passages.strongest < setting.topic.unrelated_above:
             break
-        words = _without(words, relation.unrelated)
-        relation = topic.relate(words, is_member)
+        words = _without(words or Words(whole.essay), relation.passages.least_related())
+        [relation] = relate(words, [setting])
     # Padding can hide that an essay is on the task; but one that is off it has no padding to cut.
-    if straying := _straying(whole.words, whole.relation, task, topic):
-        if is_member and not task:  # nobody has said that this class had only one task
-            straying = Flag.OFF_TASK
-        is_hidden = len(words.content_stems) >= _ENOUGH_TO_JUDGE
-        if not is_hidden or _straying(words, relation, task, topic):
-            return replace(whole, flags=(straying, *flags))
-    return whole if words is whole.words else OwnWork(words, relation, (*flags, Flag.UNRELATED))
+    is_mended = (
+        words is not None
+        and words.content_sizes[0] >= _ENOUGH_TO_JUDGE
+        and not _straying(words, [relation], [setting])[0]
+    )
+    if straying and not is_mended:
+        is_sure = setting.task or not setting.is_member  # else the class may have had many tasks
+        return replace(whole, flags=(straying if is_sure else Flag.OFF_TASK, *whole.flags))
+    return OwnWork(words.document, relation, (*whole.flags, Flag.UNRELATED)) if words else whole
 
 
-def _unreadable(words: Words, nonsense: Mask) -> Flag | None:
-    total = len(words.spoken)
-    if not words.is_known.any() or _count(words, nonsense) > _MOSTLY_NONSENSE * total:
-        return Flag.GIBBERISH
-    return Flag.JUMBLED if discounts.is_jumbled(words) else None
+def _straying(
+    words: Words, relations: Sequence[Relation], settings: Sequence[Setting]
+) -> list[Flag | None]:
+    tasks = [setting.task for setting in settings]
+    is_lost = (words.task_sizes(tasks) >= _ENOUGH_TO_JUDGE) & (words.shared_with(tasks) == 0)
 
+    def flag(size: int, lacks_task: bool, relation: Relation, setting: Setting) -> Flag | None:
+        topic = setting.topic
+        if size < _ENOUGH_TO_JUDGE:
+            return None
+        if not topic.off_task_below:  # no class to compare with, but there may be a task
+            return Flag.OFF_TASK if lacks_task else None
+        is_foreign = (
+            size >= _ENOUGH_TO_DECLINE and relation.novelty > topic.typical_novelty + _FOREIGN
+        )
+        if is_foreign and relation.relevance < _FAR_OFF_TASK * topic.off_task_below:
+            return Flag.OTHER_TASK
+        return Flag.OFF_TASK if relation.relevance < topic.off_task_below else None
 
-def _straying(words: Words, relation: Relation, task: str, topic: Topic) -> Flag | None:
-    size = len(words.content_stems)
-    if size < _ENOUGH_TO_JUDGE:
-        return None
-    if not topic.off_task_below:  # no class to compare with, but there may be a task
-        asked = task_words(task, words.document.language)
-        is_lost = len(asked.content_stems) >= _ENOUGH_TO_JUDGE and not words.shared_with(asked)
-        return Flag.OFF_TASK if is_lost else None
-    is_foreign = size >= _ENOUGH_TO_DECLINE and relation.novelty > topic.typical_novelty + _FOREIGN
-    if is_foreign and relation.relevance < _FAR_OFF_TASK * topic.off_task_below:
-        return Flag.OTHER_TASK
-    return Flag.OFF_TASK if relation.relevance < topic.off_task_below else None
-
-
-def _count(words: Words, tokens: Mask) -> int:
-    return how_many(tokens[words.spoken])
+    return list(map(flag, words.content_sizes.tolist(), is_lost.tolist(), relations, settings))
 
 
 def _without(words: Words, cut: Mask) -> Words:
-    return Words(words.document.language.parse(discounts.without(words.document, cut)))
+    """The essays that lose something are read anew."""
+    changed = words.by_essay.maxima(cut).nonzero()[0].tolist()
+    if not changed:
+        return words
+    essays = list(words.document.essays)
+    texts = [discounts.without(essays[i], cut[words.by_essay.slices[i]]) for i in changed]
+    shorter = words.document.language.parse_together(texts).essays
+    for index, essay in zip(changed, shorter, strict=True):
+        essays[index] = essay
+    return Words(Document.join(essays))

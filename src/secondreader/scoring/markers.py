@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from secondreader.document import Floats
+from secondreader.arrays import Floats
 from secondreader.scoring.calibration import Calibration, likely_range
 from secondreader.scoring.catalogue import ASPECT_OF
 from secondreader.scoring.design import Singles

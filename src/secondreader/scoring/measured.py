@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from secondreader.batch import map_in_order
-from secondreader.document import Floats, Mask
+from secondreader.arrays import Floats, Mask
+from secondreader.batch import map_chunks
 from secondreader.errors import UserError
 from secondreader.scoring.examiner import Evidence, Examiner, Script, Task, as_task, survey
 from secondreader.scoring.flags import Flag
@@ -77,7 +77,7 @@ def measure(
         as_scripts(texts, task, tasks, disregard_spelling), language, encoder, guards
     )
     evidence = []
-    for essay in map_in_order(examiner, scripts, jobs=jobs, cluster=cluster):
+    for essay in map_chunks(examiner, scripts, jobs=jobs, cluster=cluster):
         evidence.append(essay)
         if progress:
             progress(len(evidence), len(scripts))

@@ -1,5 +1,6 @@
 """A trained model, and its opinion of an essay."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -107,10 +108,10 @@ class Model:
         self, text: str, task: Task | str | None = None, disregard_spelling: bool = False
     ) -> Opinion:
         """Leave out `task` for an essay on the task that the model was trained on."""
-        return self.judge(Script(text, as_task(task), disregard_spelling))
+        return self.judge([Script(text, as_task(task), disregard_spelling)])[0]
 
-    def judge(self, script: Script) -> Opinion:
-        return self.weigh(self.examiner(script))
+    def judge(self, scripts: Sequence[Script]) -> list[Opinion]:
+        return list(map(self.weigh, self.examiner(scripts)))
 
     def weigh(self, essay: Evidence) -> Opinion:
         def opinion(trait: Trait) -> Opinion:

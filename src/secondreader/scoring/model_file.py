@@ -133,7 +133,7 @@ def _try_out(model: Model) -> None:
             if trait.scale is None or trait.marker.calibration.top != len(trait.scale) - 1:
                 raise ValueError
     examiner = replace(model.examiner, encoder=None, guards=False)
-    sample = examiner(Script(" ".join(list(load_language(model.language).common_words)[:20])))
+    [sample] = examiner([Script(" ".join(list(load_language(model.language).common_words)[:20]))])
     every_ngram = np.arange(len(examiner.vocabulary.buckets), dtype=np.uint16)
     score = model.weigh(Evidence((), sample.features, every_ngram, states)).score
     if score is None or not math.isfinite(score):

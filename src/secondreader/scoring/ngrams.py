@@ -1,14 +1,15 @@
 """The n-grams of an essay, hashed into buckets, and those that a class has in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.document import Floats, Ints
-from secondreader.scoring.words import Hashes, Words, distinct, hash_of, runs_of
+from secondreader.arrays import Floats, Hashes, Ints, distinct, runs_of
+from secondreader.groups import Groups
+from secondreader.scoring.words import Words, hash_of
 
 Columns = NDArray[np.uint16]
 
@@ -20,23 +21,40 @@ _LETTERS = (3, 4, 5)
 _NEAR = (1, 2, 3, 4)  # content words apart, in a pair that stands for an idea
 
 
-def buckets(words: Words) -> NDArray[np.uint32]:
-    """One for each distinct n-gram, sorted. The top bits tell its block."""
-    document, hashes = words.document, words.hashes
-    tags = document.tags.astype(np.uint64) + np.uint64(1)
-    frames = np.where(words.is_stop | ~document.is_word, hashes, tags)
-    phrases = np.concatenate([runs_of(hashes, 1), runs_of(hashes, 2)])
-    constructions = np.concatenate([runs_of(tags, 2), runs_of(frames, 2), runs_of(frames, 3)])
+def buckets(words: Words) -> Iterator[tuple[Ints, Ints]]:
+    """The n-grams of one kind at a time, each as its essay and its bucket. Some come twice.
+
+    A bucket's top bits tell its block.
+    """
+    document, hashes, tokens = words.document, words.hashes, words.by_essay
+    tags = document.tags.view(np.uint64) + np.uint64(1)
+    frames = np.where(document.is_stop | ~document.is_word, hashes, tags)
+    for block, items, length in (
+        (0, hashes, 1),
+        (0, hashes, 2),
+        (2, tags, 2),
+        (2, frames, 2),
+        (2, frames, 3),
+    ):
+        yield _in_block(block, runs_of(items, length), tokens, length)
     stems = words.content.stems.view(np.uint64)
-    ideas = runs_of(np.concatenate([stems[gap:] + stems[:-gap] for gap in _NEAR]), 1)
-    per_type = document.word_rows.table(_letter_buckets, object)
-    letters = b"".join(per_type.take(distinct(document.word_rows.rows)).tolist())
-    blocks = [_in_block(phrases, 0), np.frombuffer(letters, np.uint32)]
-    return distinct(np.concatenate([*blocks, _in_block(constructions, 2), _in_block(ideas, 3)]))
+    for gap in _NEAR:
+        yield _in_block(3, runs_of(stems[gap:] + stems[:-gap], 1), words.content.by_essay, gap + 1)
+
+    uses = tokens.uses(document.word_rows.rows)
+    firsts = uses.rows.compress(uses.is_first)
+    letters = document.word_rows[firsts].column(_letter_buckets, object).tolist()
+    sizes = np.fromiter(map(len, letters), np.intp, len(letters)) // 4
+    yield (
+        tokens.owners[firsts].repeat(sizes),
+        np.frombuffer(b"".join(letters), np.int32).astype(np.intp),
+    )
 
 
-def _in_block(hashes: Hashes, block: int) -> NDArray[np.uint32]:
-    return (hashes >> np.uint64(64 - _BITS)).astype(np.uint32) | np.uint32(block << _BITS)
+def _in_block(block: int, hashes: Hashes, items: Groups, length: int) -> tuple[Ints, Ints]:
+    """`hashes` are of the runs of items from each one on, also those that span two essays."""
+    firsts, by_essay = items.runs(length)
+    return by_essay.owners, (hashes[firsts] >> np.uint64(64 - _BITS)).view(np.intp) | block << _BITS
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +65,13 @@ class Vocabulary:
     users: Ints
     essays: int
 
-    def columns(self, words: Words) -> Columns:
-        columns = self._column_of.take(buckets(words))
-        return columns[columns < len(self.buckets)]
+    def columns(self, words: Words) -> list[Columns]:
+        """Each essay's, sorted."""
+        width = len(self.buckets) + 1
+        is_used = np.zeros((len(words.by_essay), width), np.bool_)
+        for essays, found in buckets(words):
+            is_used.ravel()[essays * width + self._column_of.take(found)] = True
+        return [row.nonzero()[0].astype(np.uint16) for row in is_used[:, :-1]]
 
     def values(self, columns: Columns) -> tuple[Ints, Floats]:
         """An essay's columns, weighted by rarity, with each block of length 1."""
@@ -93,13 +115,15 @@ class Vocabulary:
         return table
 
 
-def learn_vocabulary(essays: Sequence[Words]) -> Vocabulary:
+def learn_vocabulary(piles: Sequence[Words]) -> Vocabulary:
     users = np.zeros(len(BLOCKS) << _BITS, np.int32)
-    for essay in essays:
-        users[buckets(essay)] += 1
+    for words in piles:
+        used = [essays * len(users) + found for essays, found in buckets(words)]
+        np.add.at(users, distinct(np.concatenate(used)) % len(users), np.int32(1))
     common = (users >= FEWEST_USERS).nonzero()[0]
     common = common[_commonest(common, users[common], _MOST_COLUMNS)]
-    return Vocabulary(common, users[common].astype(np.intp), len(essays))
+    essays = sum(len(words.by_essay) for words in piles)
+    return Vocabulary(common, users[common].astype(np.intp), essays)
 
 
 def _commonest(buckets: Ints, users: NDArray[np.integer], most: int | None) -> Ints:
@@ -113,5 +137,5 @@ def _letter_buckets(token: str) -> bytes:
     marked = f" {token[:30]} "
     found = (marked[at : at + size] for size in _LETTERS for at in range(len(marked) - size + 1))
     return np.array(
-        [hash_of(gram) >> 32 - _BITS | 1 << _BITS for gram in found], np.uint32
+        [hash_of(gram) >> 32 - _BITS | 1 << _BITS for gram in found], np.int32
     ).tobytes()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from secondreader.document import Floats
+from secondreader.arrays import Floats
 from secondreader.language import load_language
 from secondreader.scoring.catalogue import FEATURES, METHOD_FEATURES
 

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from secondreader.document import Floats
+from secondreader.arrays import Floats
 from secondreader.language import load_language
 from secondreader.scoring.design import Singles
 from secondreader.scoring.examiner import SURVEYED, Task

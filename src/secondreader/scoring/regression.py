@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from secondreader.document import Floats, Ints
+from secondreader.arrays import Floats, Ints
 from secondreader.scoring.design import Design, Singles, draw_waves, wave_values
 from secondreader.scoring.examiner import Evidence
 from secondreader.scoring.ngrams import Vocabulary

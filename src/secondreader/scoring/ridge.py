@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.document import Floats, Ints
+from secondreader.arrays import Floats, Ints
 
 Rows = Callable[[Ints], NDArray[Any]]  # makes those rows of X, so that all need never be held
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.document import Floats
+from secondreader.arrays import Floats
 
 FURTHEST = 4.0  # no one feature can carry an essay off, however extreme it is made
 

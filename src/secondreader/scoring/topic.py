@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from secondreader.document import Floats, Ints, Mask
-from secondreader.scoring.unrelated import least_related
-from secondreader.scoring.words import Words, how_many, look_up
+from secondreader.arrays import Floats, Ints, Mask, look_up
+from secondreader.scoring.unrelated import Passages, weigh_passages
+from secondreader.scoring.words import Words
 
 FEWEST_USERS = 3  # essays that must use a word before it is kept
 
@@ -32,9 +32,7 @@ class Relation(NamedTuple):
     relevance: float  # how dense the class's key words are; 1 in a typical essay
     coverage: float  # how many of them it has; 1 in a typical essay
     novelty: float  # the share of its content words that the class does not have in common
-    is_usual: Mask  # per token
-    unrelated: Mask  # per token: the passage that is most likely to be on something else
-    evidence: float  # for that, in nats
+    passages: Passages
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,33 +49,6 @@ class Topic:
     off_task_below: float = 0.0
     unrelated_above: float = _UNRELATED[1]
 
-    def relate(self, words: Words, is_member: bool = False) -> Relation:
-        """`is_member`: the essay is among those counted, and must not vouch for itself."""
-        tokens, stems, zipf = words.content
-        rows, is_usual = look_up(self.stems, stems)
-        users: Ints = np.zeros(len(stems), np.intp)
-        if len(self.stems):
-            is_usual &= self.users[rows] >= FEWEST_USERS + is_member
-            users = (self.users[rows] - is_member) * is_usual
-        usual_tokens = np.zeros(len(words.document), np.bool_)
-        usual_tokens[tokens] = is_usual
-
-        general = _general_share(zipf)
-        lift = users / max(self.uses, 1) / general + self.unseen
-        unrelated, evidence = least_related(words, lift, general)
-        is_first = words.content_previous < 0
-        count = max(how_many(is_first), 1)
-        found = rows[is_usual & is_first]
-        coverage = float(self._keyness[found].sum())
-        return Relation(
-            coverage / count**0.5 / self.typical_relevance if self.typical_relevance else 1.0,
-            coverage / self.typical_coverage if self.typical_coverage else 1.0,
-            1 - len(found) / count,
-            usual_tokens,
-            unrelated,
-            evidence,
-        )
-
     @cached_property
     def without_subject(self) -> "Topic":
         """For an essay on some other task, with which the class shares only its way of writing."""
@@ -91,50 +62,100 @@ class Topic:
         return np.maximum(np.log(self.users / max(self.uses, 1) / self.general) - _KEY_ABOVE, 0)
 
     @cached_property
-    def _keyness(self) -> Floats:
+    def keyness(self) -> Floats:
         return np.asarray(np.sqrt(self.users / max(self.essays, 1)) * self.margins)
 
 
-def learn_topic(essays: Sequence[Words], share_a_task: bool) -> Topic:
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """What an essay is judged against."""
+
+    topic: Topic
+    task: str = ""  # with its sources, if known
+    is_member: bool = False  # the essay is among those counted, and must not vouch for itself
+
+
+def usual_words(words: Words, settings: Sequence[Setting]) -> Mask:
+    """The tokens that are content words which the class has in common."""
+    is_usual = np.zeros(len(words.document), np.bool_)
+    is_usual[words.content.tokens] = _class_use(words, settings)[0] > 0
+    return is_usual
+
+
+def relate(words: Words, settings: Sequence[Setting]) -> list[Relation]:
+    by_essay, topics = words.content.by_essay, [setting.topic for setting in settings]
+    users, keyness = _class_use(words, settings)
+    uses, unseen = by_essay.spread([(max(t.uses, 1), t.unseen) for t in topics]).T
+    general = _general_share(words.content.zipf)
+    passages = weigh_passages(words, users / uses / general + unseen, general)
+
+    is_found, counts = (users > 0) & words.is_new_content, np.maximum(words.content_sizes, 1)
+    coverages, novelties = by_essay.sums(keyness * is_found), 1 - by_essay.sums(is_found) / counts
+    columns = (column.tolist() for column in (coverages / counts**0.5, coverages, novelties))
+    return [
+        Relation(
+            relevance / topic.typical_relevance if topic.typical_relevance else 1.0,
+            coverage / topic.typical_coverage if topic.typical_coverage else 1.0,
+            novelty,
+            own,
+        )
+        for topic, own, relevance, coverage, novelty in zip(topics, passages, *columns, strict=True)
+    ]
+
+
+def _class_use(words: Words, settings: Sequence[Setting]) -> tuple[Ints, Floats]:
+    """For each content word, how many others use it (0 if too few do), and how key it is."""
+    content = words.content
+    users, keyness = np.zeros(len(content.stems), np.intp), np.zeros(len(content.stems))
+    for topic, own in content.by_essay.labelled([setting.topic for setting in settings]):
+        if len(topic.stems):
+            rows, is_kept = look_up(topic.stems, content.stems[own])
+            users[own], keyness[own] = topic.users[rows] * is_kept, topic.keyness[rows]
+    users -= content.by_essay.spread([setting.is_member for setting in settings])
+    return users * (users >= FEWEST_USERS), keyness
+
+
+def learn_topic(piles: Sequence[Words], share_a_task: bool) -> Topic:
     """From essays alone, without their grades. Unless they `share_a_task`, subjects may vary."""
-    used = [np.zeros(0, np.intp), *(essay.content_stems for essay in essays)]
+    used = [np.zeros(0, np.intp), *(words.content.stems[words.is_new_content] for words in piles)]
+    count = sum(len(words.by_essay) for words in piles)
     stems, users = np.unique(np.concatenate(used), return_counts=True)
     zipf = np.zeros(len(stems))
-    for essay in essays:
-        np.maximum.at(zipf, stems.searchsorted(essay.content.stems), essay.content.zipf)
+    for words in piles:
+        np.maximum.at(zipf, stems.searchsorted(words.content.stems), words.content.zipf)
     kept, uses = users >= FEWEST_USERS, int(users.sum())
     unseen = max(users[users <= FEWEST_USERS].sum() / uses, 0.05) if uses else 1.0
-    topic = Topic(stems[kept], users[kept], _general_share(zipf[kept]), len(essays), uses, unseen)
+    topic = Topic(stems[kept], users[kept], _general_share(zipf[kept]), count, uses, unseen)
     if not kept.any():
         return topic
 
-    unscaled = replace(topic, typical_relevance=1.0, typical_coverage=1.0)
-    relations = [unscaled.relate(essay, is_member=True) for essay in essays]
+    unscaled = Setting(replace(topic, typical_relevance=1.0, typical_coverage=1.0), is_member=True)
+    relations = [r for words in piles for r in relate(words, [unscaled] * len(words.by_essay))]
     relevances = np.sort([relation.relevance for relation in relations])
     typical = float(np.median(relevances))
     has_subject = share_a_task or _has_one_subject(topic, relevances)
-    bar = _unrelated_bar([relation.evidence for relation in relations], has_subject)
+    bar = _unrelated_bar([relation.passages.strongest for relation in relations], has_subject)
     topic = replace(topic, unrelated_above=bar)
     if not typical or not has_subject:
         return topic
-    rare = np.quantile(relevances, 0.012) / typical * len(essays) / (len(essays) + _FEW_ESSAYS)
+    rare = np.quantile(relevances, 0.012) / typical * count / (count + _FEW_ESSAYS)
     least = float(np.clip(rare, *_OFF_TASK))
     if not share_a_task:  # those who stray may be answering tasks of their own
-        strays = relevances[int(0.025 * len(essays)) + 1] / typical
+        strays = relevances[int(0.025 * count) + 1] / typical
         least = min(least, strays) if strays > _OFF_TASK[0] / 2 else 0.0
     return replace(
         topic,
         typical_relevance=typical,
         typical_coverage=float(np.median([relation.coverage for relation in relations])),
         typical_novelty=float(np.median([relation.novelty for relation in relations])),
-        off_task_below=least if len(essays) >= 3 * FEWEST_USERS else 0.0,
+        off_task_below=least if count >= 3 * FEWEST_USERS else 0.0,
     )
 
 
 def _has_one_subject(topic: Topic, relevances: Floats) -> bool:
     shares = topic.users / topic.essays
     has_key = ((shares >= _MOST) & (shares * topic.margins >= _CLEAR_KEY)).any()
-    strays = how_many(relevances < _OFF_TASK[0] * np.median(relevances))
+    strays = np.count_nonzero(relevances < _OFF_TASK[0] * np.median(relevances))
     return bool(has_key and strays <= _FEW_STRAYS * topic.essays)
 
 

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from secondreader.document import Floats, Ints
+from secondreader.arrays import Floats, Ints
 from secondreader.errors import UserError
 from secondreader.language import load_language
 from secondreader.metrics import correlation, defined, quadratic_kappa, within

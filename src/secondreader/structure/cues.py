@@ -1,10 +1,11 @@
 """Cue phrases such as "in conclusion", counted by class in each paragraph."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
-from secondreader.document import Document, Ints
+from secondreader.arrays import Ints
+from secondreader.document import Document, per_document
 from secondreader.language import Language
 from secondreader.structure.conventions import phrases
 
@@ -47,16 +48,17 @@ class Phrasebook:
 _phrasebook = cache(Phrasebook)
 
 
-@lru_cache(1)  # the roles and the key sentences both ask
+@per_document  # the roles and the key sentences both ask
 def find_cues(document: Document) -> tuple[Ints, Ints]:
     """Each cue's first token, and its index in `CLASSES`."""
     book = _phrasebook(document.language)
-    words = np.append(document.per_type(book.word_id, np.intp), 0)
+    words = document.per_type(book.word_id, np.intp)
+    following = document.tokens_by_essay.after(words)
     firsts = book.branches[_ROOT][words].nonzero()[0]
     nodes = book.branches[_ROOT][words[firsts]]
     found = [(firsts, nodes)]
     while len(firsts):
-        nodes = book.branches[nodes, words[firsts + len(found)]]
+        nodes = book.branches[nodes, following[firsts + len(found) - 1]]
         alive = nodes.nonzero()[0]
         firsts, nodes = firsts[alive], nodes[alive]
         found.append((firsts, nodes))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from secondreader.document import Floats
+from secondreader.arrays import Floats
 from secondreader.network import Network
 
 # The columns of the two networks' scores.

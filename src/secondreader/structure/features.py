@@ -1,13 +1,15 @@
 """What the role models see of a paragraph. No feature is a word, so one model fits any language."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum, auto
-from functools import lru_cache
 from math import log
 
 import numpy as np
 
-from secondreader.document import Document, Floats, Kind, Pos
+from secondreader.arrays import Floats, Ints
+from secondreader.document import Document, Kind, Pos, per_document
+from secondreader.groups import Groups
 from secondreader.language.tokens import kind_of
 from secondreader.structure.cohesion import cohesion
 from secondreader.structure.cues import cue_counts
@@ -45,7 +47,7 @@ _MARKS = {
 _POS = np.array([Pos.ADJ, Pos.ADV, Pos.AUX, Pos.CCONJ, Pos.PRON, Pos.PROPN, Pos.SCONJ, Pos.VERB])
 
 
-@lru_cache(1)  # both networks ask
+@per_document  # both networks ask
 def _surface(document: Document) -> Floats:
     """Each paragraph's size, and its shares of capitals, figures, marks and word classes."""
     width = len(Shape) + len(Pos)
@@ -84,37 +86,37 @@ def back_matter_features(document: Document, paragraphs: list[int]) -> Floats:
     return np.concatenate([own, padded[:-2] + padded[2:]], axis=1)
 
 
-def prose_features(document: Document, paragraphs: list[int]) -> Floats:
-    """What tells an opening and an ending from the body, with the given paragraphs as the essay."""
-    own = np.concatenate([_surface(document)[paragraphs], cohesion(document, paragraphs)], axis=1)
-    unusual = own - own.sum(axis=0) / len(own)
-    unusual /= 3 * np.sqrt((unusual**2).sum(axis=0) / len(own)) + 0.1
-    cues = np.sqrt(cue_counts(document)[paragraphs])
-    return np.concatenate([own, unusual, cues, _places(document, paragraphs)], axis=1)
+def prose_features(document: Document, paragraphs: Sequence[int]) -> Floats:
+    """What tells an opening and an ending from the body, with those paragraphs as the essays."""
+    chosen = np.array(paragraphs, np.intp)
+    by_essay = document.paragraphs_by_essay.among(chosen)
+    counts = by_essay.spread(by_essay.sizes)[:, None]
+    own = np.concatenate([_surface(document)[chosen], cohesion(document, chosen)], axis=1)
+    unusual = own - by_essay.spread(by_essay.sums(own)) / counts
+    unusual /= 3 * np.sqrt(by_essay.spread(by_essay.sums(unusual**2)) / counts) + 0.1
+    cues = np.sqrt(cue_counts(document)[chosen])
+    return np.concatenate([own, unusual, cues, _places(document, chosen, by_essay)], axis=1)
 
 
-def _places(document: Document, paragraphs: list[int]) -> list[tuple[float, ...]]:
-    spans = [document.paragraphs[paragraph] for paragraph in paragraphs]
-    total, last = sum(end - start for start, end in spans), len(spans) - 1
-    sizes = [0.0, *(log(end - start) / 3 for start, end in spans), 0.0]
-    rows: list[tuple[float, ...]] = []
-    before = 0
-    for place, (start, end) in enumerate(spans):
-        length = end - start
-        after = total - before - length
-        rows.append(
-            (
-                *(place == 0, place == 1, place == last - 1, place == last),
-                *(log(1 + place), log(1 + last - place), log(1 + last), last == 2, last == 4),
-                *(log(1 + before / 200), log(1 + after / 200), log(total / 2000)),
-                *(log(0.02 + before / total), log(0.02 + after / total), length / total),
-                *(sizes[place], sizes[place + 2]),  # of the neighbours
-                document.text[start].islower(),  # a paragraph broken by mistake
-                document.text[end - 1].isalnum() or document.text[end - 1] in ",:",
-            )
-        )
-        before += length
-    return rows
+def _places(document: Document, paragraphs: Ints, by_essay: Groups) -> Floats:
+    bounds, text = document.tokens_by_paragraph.bounds, document.text
+    starts, ends = document.starts[bounds[paragraphs]], document.ends[bounds[paragraphs + 1] - 1]
+    place, to_come, length = by_essay.places, by_essay.remaining, ends - starts
+    last, total = place + to_come, by_essay.spread(by_essay.sums(length))
+    running = np.append(0, length.cumsum())
+    before = running[:-1] - by_essay.spread(running[by_essay.firsts])
+    after, size = total - before - length, np.log(length) / 3
+    columns = [
+        *(place == 0, place == 1, to_come == 1, to_come == 0),
+        *np.log([1 + place, 1 + to_come, 1 + last]),
+        *(last == 2, last == 4),
+        *np.log([1 + before / 200, 1 + after / 200, total / 2000]),
+        *np.log([0.02 + before / total, 0.02 + after / total]),
+        *(length / total, by_essay.before(size), by_essay.after(size)),
+        [text[start].islower() for start in starts.tolist()],  # a paragraph broken by mistake
+        [text[end - 1].isalnum() or text[end - 1] in ",:" for end in ends.tolist()],
+    ]
+    return np.array(columns).T
 
 
 def _shape(token: str) -> int:

@@ -1,11 +1,12 @@
 """From the layout, the models and the writer's corrections to a role for each paragraph."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from secondreader.document import Document, Floats, Mask
+from secondreader.arrays import Floats, Mask
+from secondreader.document import Document, per_document
 from secondreader.structure import decoding
 from secondreader.structure.back_matter import unannounced_back_matter
 from secondreader.structure.decoding import RoleModel, chances_inside, shipped_model
@@ -26,38 +27,68 @@ def find_structure(
     model: RoleModel | None = None,
 ) -> Structure:
     """`corrections` are the writer's, by paragraph index. `model` stands in for the shipped one."""
-    if not document.paragraph_count:
-        return Structure(())
-    model = model or shipped_model()
-    roles = _frame(document, model)
-    if corrections:
-        roles = [Role(corrections[i]) if i in corrections else own for i, own in enumerate(roles)]
+    return find_structures(document, [corrections or {}], model)[0]
 
-    prose = [index for index, role in enumerate(roles) if role in MAIN_TEXT]
+
+def find_structures(
+    document: Document,
+    corrections: Sequence[Mapping[int, Role]] = (),
+    model: RoleModel | None = None,
+) -> list[Structure]:
+    """As `find_structure`, for each of the document's essays."""
+    frames = [
+        _frame(essay, model) if model else list(find_frame(essay)) for essay in document.essays
+    ]
+    for roles, own in zip(frames, corrections, strict=False):
+        roles[:] = [Role(own[i]) if i in own else role for i, role in enumerate(roles)]
+    proses = [[i for i, role in enumerate(roles) if role in MAIN_TEXT] for roles in frames]
+    judged = [
+        first + paragraph
+        for first, roles, prose in zip(document.essay_bounds.tolist(), frames, proses, strict=False)
+        if len(prose) > 1 and None in roles
+        for paragraph in prose
+    ]
+    by_essay = document.paragraphs_by_essay.among(np.array(judged, np.intp))
+    network = (model or shipped_model()).prose
+    scores = network.by_essay(prose_features(document, judged), by_essay) if judged else np.zeros(0)
+    has_cues = "cues" in document.language.table("structure")
+    return [
+        _completed(*essay, has_cues)
+        for essay in zip(frames, proses, by_essay.split(scores), strict=True)
+    ]
+
+
+def find_prose(document: Document) -> Mask:
+    """`is_prose` of the essays' structures, in a fraction of the time."""
+    roles = (role for essay in document.essays for role in find_frame(essay))
+    return np.array([role is None or role in PROSE for role in roles], np.bool_)
+
+
+@per_document
+def find_frame(essay: Document) -> tuple[Role | None, ...]:
+    """The roles of all but the prose, and of what stands under a heading that names its role."""
+    return tuple(_frame(essay, shipped_model()))
+
+
+def _frame(essay: Document, model: RoleModel) -> Roles:
+    if not essay.paragraph_count:
+        return []
+    layout = read_layout(essay)
+    back_matter = unannounced_back_matter(layout, model.back_matter)
+    return layout.roles(essay.paragraph_count - len(back_matter)) + back_matter
+
+
+def _completed(roles: Roles, prose: list[int], scores: Floats, has_cues: bool) -> Structure:
     missing = {Role.INTRODUCTION: 1.0, Role.CONCLUSION: 1.0}
-    if len(prose) > 1 and None in roles:
-        scores = model.prose(prose_features(document, prose))
+    if len(scores):
         missing[Role.INTRODUCTION] = _mark_opening(roles, prose, scores)
         missing[Role.CONCLUSION] = _mark_conclusion(roles, prose[::-1], scores[::-1])
-    can_tell = len(prose) >= FEWEST_PARAGRAPHS and "cues" in document.language.table("structure")
+    can_tell = has_cues and len(prose) >= FEWEST_PARAGRAPHS
     lacks = (
         can_tell and role not in roles and chance >= SURELY_MISSING[role]
         for role, chance in missing.items()
     )
     return Structure(tuple(role or Role.BODY for role in roles), *lacks)
-
-
-def find_prose(document: Document) -> Mask:
-    """`find_structure(document).is_prose`, in a fraction of the time."""
-    roles = _frame(document, shipped_model()) if document.paragraph_count else []
-    return np.array([role is None or role in PROSE for role in roles], np.bool_)
-
-
-def _frame(document: Document, model: RoleModel) -> Roles:
-    """The roles of all but the prose, and of what stands under a heading that names its role."""
-    layout = read_layout(document)
-    back_matter = unannounced_back_matter(layout, model.back_matter)
-    return layout.roles(document.paragraph_count - len(back_matter)) + back_matter
 
 
 def _mark_opening(roles: Roles, prose: list[int], scores: Floats) -> float:

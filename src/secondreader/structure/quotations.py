@@ -6,7 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from secondreader.document import Document, Mask, Span
+from secondreader.arrays import Mask
+from secondreader.document import Document, Span
 
 LONGEST_QUOTATION = 5000  # characters
 
@@ -25,12 +26,11 @@ def find_quotations(document: Document) -> Mask:
     """The tokens inside quotation marks, with the marks. An unclosed mark quotes nothing."""
     quoted = np.zeros(len(document), np.bool_)
     marks = document.per_type(_is_mark, np.bool_).nonzero()[0]
-    paragraphs = document.paragraph_of[marks].tolist()
+    paragraph_stops = document.tokens_by_paragraph.bounds[document.paragraph_of[marks] + 1]
+    starts = document.starts[marks]
+    limits = np.minimum(document.ends[paragraph_stops - 1], starts + LONGEST_QUOTATION)
     taken = 0
-    for token, start, paragraph in zip(
-        marks.tolist(), document.starts[marks].tolist(), paragraphs, strict=True
-    ):
-        end = min(document.paragraphs[paragraph].end, start + LONGEST_QUOTATION)
+    for token, start, end in zip(marks.tolist(), starts.tolist(), limits.tolist(), strict=True):
         if token >= taken and (match := _QUOTATION.match(document.text, start, end)):
             taken = int(document.starts.searchsorted(match.end()))
             quoted[token:taken] = True
@@ -43,9 +43,9 @@ def shared_words(document: Document, other: Document, at_least: int = 6) -> Mask
     found = list(map(known.__contains__, _runs(document, at_least)))
     shared = np.zeros(len(document), np.bool_)
     if any(found):
-        words = np.flatnonzero(document.is_word).tolist()
+        words, essay_of = np.flatnonzero(document.is_word).tolist(), document.tokens_by_essay.owners
         for first, last in compress(zip(words, words[at_least - 1 :], strict=False), found):
-            shared[first : last + 1] = True
+            shared[first : last + 1] |= essay_of[first] == essay_of[last]
     return shared
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from secondreader.document import Mask
+from secondreader.arrays import Mask
 
 
 class Role(StrEnum):

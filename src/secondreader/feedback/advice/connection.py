@@ -11,7 +11,7 @@ from statistics import median
 
 import numpy as np
 
-from secondreader.document import Floats, intern
+from secondreader.arrays import Floats, intern
 from secondreader.feedback.advice.draft import Draft, advice
 from secondreader.feedback.labels import listed_terms
 from secondreader.feedback.result import Advice, Paragraph

@@ -13,7 +13,8 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.document import Document, Ints, Mask, Pos, Span
+from secondreader.arrays import Ints, Mask
+from secondreader.document import Document, Pos, Span
 from secondreader.feedback.content import Content
 from secondreader.feedback.labels import ADVICE_KINDS, quoted, shortened
 from secondreader.feedback.result import Advice, Error, KeyPhrase, KeyWord, Paragraph, TaskTerm

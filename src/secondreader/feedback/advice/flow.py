@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from rapidfuzz import fuzz
 
-from secondreader.document import Document, Kind, Mask, Pos, pos_table
+from secondreader.arrays import Mask
+from secondreader.document import Document, Kind, Pos, pos_table
 from secondreader.feedback.advice.draft import Draft, advice
 from secondreader.feedback.result import Advice
 from secondreader.feedback.roots import word_list

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.document import Ints, Kind
+from secondreader.arrays import Ints
+from secondreader.document import Kind
 from secondreader.errors import UserError
 from secondreader.language.build.treebank import read_lines
 from secondreader.language.pack import Language

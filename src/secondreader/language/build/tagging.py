@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
-from secondreader.document import Ints, intern
+from secondreader.arrays import Ints, intern
 from secondreader.language.build.treebank import Sentence, Word
 from secondreader.language.dictionary import Dictionary
-from secondreader.language.tagger import EDGE, WINDOW, Network, Weights, evidence, windows
+from secondreader.language.tagger import EDGE, WINDOW, Network, evidence, windows
+from secondreader.network import Weights
 
 WIDTH = 48
 UNITS = 96
