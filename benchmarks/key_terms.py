@@ -25,8 +25,8 @@ def f1_at_ten(phrases: Iterable[str], text: Keyed) -> float:
 
 def commonest_phrases(text: Keyed) -> float:
     phrases, words = noun_phrases(text.content), text.content.document.words
-    starts, lengths = phrases.starts[phrases.firsts], phrases.lengths[phrases.firsts]
-    order = np.lexsort((starts, -np.bincount(phrases.owners) * lengths))[:30]
+    starts, lengths = phrases.earliest, phrases.lengths
+    order = np.lexsort((starts, -phrases.uses.sizes * lengths))[:30]
     return f1_at_ten((" ".join(words[starts[i] : starts[i] + lengths[i]]) for i in order), text)
 
 

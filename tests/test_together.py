@@ -10,6 +10,7 @@ import pytest
 
 from secondreader import memo
 from secondreader.document import Document
+from secondreader.feedback import Analyser, Submission
 from secondreader.language import load_language
 from secondreader.scoring import Task, measure
 from secondreader.scoring.examiner import Script
@@ -75,3 +76,11 @@ def test_evidence_for_a_grade(code):
         assert essay.flags == alone.flags
         np.testing.assert_array_equal(essay.features, alone.features)
         np.testing.assert_array_equal(essay.ngrams, alone.ngrams)
+
+
+@codes
+@pytest.mark.parametrize("method", ["default", "pagerank"])
+def test_feedback(code, method):
+    analyser = Analyser(code, read(code, "task.txt") * (method == "pagerank"), method=method)
+    drafts = [Submission(text) for text in odd_essays(code)]
+    assert analyser(drafts) == [analyser([draft])[0] for draft in drafts]

@@ -44,7 +44,7 @@ class Keyed:
     def example(self) -> tuple[Floats, Floats]:
         """The candidates' features, and which of them are keys."""
         phrases, words = noun_phrases(self.content), self.content.document.words
-        uses = zip(phrases.starts[phrases.firsts], phrases.lengths[phrases.firsts], strict=True)
+        uses = zip(phrases.earliest, phrases.lengths, strict=True)
         is_key = [stems(" ".join(words[start : start + n])) in self.keys for start, n in uses]
         return phrase_features(self.content, phrases), np.array(is_key, float)
 

@@ -87,6 +87,12 @@ class Groups:
     def split(self, values: Column) -> list[Column]:
         return [values[rows] for rows in self.slices]
 
+    def hand_down(self, whole: object, parts: Sequence[object], *names: str) -> None:
+        """Give each group's object its rows of some cached columns, which it need then not make."""
+        for name in names:
+            for part, column in zip(parts, self.split(getattr(whole, name)), strict=True):
+                vars(part)[name] = column
+
     def spread(self, values: ArrayLike) -> NDArray[Any]:
         """From a value for each group to one for each row."""
         return np.asarray(values).repeat(self.sizes, axis=0)

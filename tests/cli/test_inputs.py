@@ -23,10 +23,10 @@ def inputs_of(line, **options):
     return Inputs(parser.parse_args(line.split()), **options)
 
 
-def short_only(essay):
-    if " " in essay.text:
+def short_only(essays):
+    if any(" " in essay.text for essay in essays):
         raise UserError("Too long.")
-    return len(essay.text)
+    return [len(essay.text) for essay in essays]
 
 
 def test_a_refused_file_is_named_and_the_rest_are_read(capsys):

@@ -16,6 +16,7 @@ from secondreader.feedback.key_sentences import rank_sentences
 from secondreader.feedback.key_terms import METHODS, find_key_terms
 from secondreader.feedback.similarity import sentence_vectors
 from secondreader.feedback.stop_words import subject_stop_words
+from secondreader.groups import Groups
 from secondreader.language import load_language
 from secondreader.structure import find_structure
 
@@ -61,7 +62,7 @@ def test_phrases_that_recur_come_before_passing_mentions(code, phrase):
 def test_citations_give_no_terms():
     content = content_of("Sleep matters (Berg & Lund, 2020; Ek et al, 2019), as Ek et al show.")
     assert content.terms == ["sleep", "matter", "ek", "show"]
-    assert len(content.tokens_of("ek")) == 1
+    assert content.counts[content.index["ek"]] == 1
 
 
 def test_a_misspelt_stop_word_is_no_term():
@@ -142,8 +143,8 @@ def test_the_graph_links_neighbours_within_a_sentence_only():
 
 
 def test_the_elbow_is_where_the_long_tail_begins():
-    assert word_graph.elbow(np.array([10, 8, 6, 1.0, 0.9, 0.8, 0.7, 0.6, 0.5])) == 3
-    assert word_graph.elbow(np.ones(4)) == 4
+    scores = np.array([10, 8, 6, 1.0, 0.9, 0.8, 0.7, 0.6, 0.5, *np.ones(4)])
+    assert word_graph.elbows(scores, Groups.of_sizes([9, 0, 4])).tolist() == [3, 0, 4]
 
 
 def test_subject_stop_words_are_those_that_every_reference_text_uses():

@@ -1,23 +1,32 @@
 """`secondreader feedback`: a summary, JSON or a report for each essay."""
 
 import argparse
-import json
 import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from secondreader.cli.inputs import Inputs, add_input_arguments, check_out, note, text_output
 from secondreader.errors import UserError
-from secondreader.feedback import GENRES, Feedback, analyse, compare, digest, summarise_class
+from secondreader.feedback import (
+    GENRES,
+    Analyser,
+    Feedback,
+    Submission,
+    compare,
+    digest,
+    summarise_class,
+)
 from secondreader.feedback.key_terms import METHODS
 from secondreader.reading import Essay, read_essay
 from secondreader.reports.terminal import summary
 from secondreader.translation import speaking
+
+Shown = TypeVar("Shown")
 
 PAGE_SUFFIXES = (".html", ".htm")
 CLASS_PAGE = "index"
@@ -61,12 +70,14 @@ def run(arguments: argparse.Namespace) -> int:
     essays = chain(first, stream)
 
     if out and not arguments.json and not is_page:
-        _write_folder(out, inputs, inputs.map(partial(_each, reader.report_and_digest), essays))
+        _write_folder(
+            out, inputs, inputs.map(partial(reader.each, reader.report_and_digest), essays)
+        )
     else:
         write = reader.json if arguments.json else reader.report if out else reader.summary
         between = "\n" if write == reader.summary else ""
         with text_output(out) as output:
-            for index, (_essay, text) in enumerate(inputs.map(partial(_each, write), essays)):
+            for index, (_essay, text) in enumerate(inputs.map(partial(reader.each, write), essays)):
                 output.write(between + text if index else text)
     if out and sys.stderr.isatty():
         note(f"Wrote {out}")
@@ -75,72 +86,58 @@ def run(arguments: argparse.Namespace) -> int:
 
 @dataclass(frozen=True)
 class _Reader:
-    """Does all the work on one essay, so that it can be sent to other processes."""
+    """Does all the work on some essays, so that it can be sent to other processes."""
 
-    options: dict[str, Any]  # of `analyse`
+    analyser: Analyser
     previous: Essay | None
 
     @classmethod
     def of(cls, arguments: argparse.Namespace) -> "_Reader":
         if arguments.word_limit is not None and arguments.word_limit < 1:
             raise UserError("--word-limit must be at least 1.")
-        options = {
-            "language": arguments.language,
-            "task": read_essay(arguments.task).text if arguments.task else "",
-            "word_limit": arguments.word_limit,
-            "genre": arguments.genre,
-            "sources": [read_essay(path).text for path in arguments.source],
-            "accepted_words": [read_essay(path).text for path in arguments.word_list],
-            "subject_texts": [read_essay(path).text for path in arguments.subject_text],
-            "method": arguments.method,
-        }
-        return cls(options, read_essay(arguments.previous) if arguments.previous else None)
+        lists = arguments.source, arguments.word_list, arguments.subject_text
+        analyser = Analyser(
+            arguments.language,
+            read_essay(arguments.task).text if arguments.task else "",
+            *(arguments.word_limit, arguments.genre, arguments.method),
+            *(tuple(read_essay(path).text for path in paths) for paths in lists),
+        )
+        return cls(analyser, read_essay(arguments.previous) if arguments.previous else None)
 
-    def summary(self, essay: Essay) -> str:
-        new, old = self._drafts(essay)
+    def each(self, show: Callable[[Essay, Feedback], Shown], essays: list[Essay]) -> list[Shown]:
+        drafts = [Submission(essay.text, essay.footnotes) for essay in essays]
+        return list(map(show, essays, self.analyser(drafts)))
+
+    def summary(self, essay: Essay, new: Feedback) -> str:
+        old = self._earlier(new)
         with speaking(self._language(new)):
             return summary(new, essay.name or essay.id, compare(old, new) if old else None)
 
-    def json(self, essay: Essay) -> str:
-        new, old = self._drafts(essay)
-        line = {"id": essay.id, **new.to_json()}
-        if old:
-            line["comparison"] = compare(old, new).to_json()
-        return json.dumps(line, separators=(",", ":"), check_circular=False) + "\n"
+    def json(self, essay: Essay, new: Feedback) -> str:
+        old = self._earlier(new)
+        comparison = {"comparison": compare(old, new).to_json()} if old else {}
+        return new.json_text({"id": essay.id}, comparison) + "\n"
 
-    def report(self, essay: Essay) -> str:
-        return self.report_and_digest(essay)[0]
-
-    def report_and_digest(self, essay: Essay) -> tuple[str, dict[str, Any], str]:
+    def report(self, essay: Essay, new: Feedback) -> str:
         from secondreader.reports.feedback import feedback_report
 
-        new, old = self._drafts(essay)
         name, language = essay.name or essay.id, self._language(new)
-        return (
-            feedback_report(new, name=name, previous=old, language=language),
-            digest(new),
-            language,
-        )
+        return feedback_report(new, name=name, previous=self._earlier(new), language=language)
 
-    def _drafts(self, essay: Essay) -> tuple[Feedback, Feedback | None]:
-        new = analyse(essay.text, footnotes=essay.footnotes, **self.options)
+    def report_and_digest(self, essay: Essay, new: Feedback) -> tuple[str, dict[str, Any], str]:
+        return self.report(essay, new), digest(new), self._language(new)
+
+    def _earlier(self, new: Feedback) -> Feedback | None:
         if self.previous is None:
-            return new, None
-        options: dict[str, Any] = self.options | {
-            "language": self._language(new),
-            "genre": new.genre,
-        }
+            return None
+        analyser = replace(self.analyser, language=self._language(new), genre=new.genre)
         try:
-            return new, analyse(self.previous.text, footnotes=self.previous.footnotes, **options)
+            return analyser([Submission(self.previous.text, self.previous.footnotes)])[0]
         except UserError as error:
             raise UserError(f"the earlier draft, {self.previous.source}: {error}") from None
 
     def _language(self, feedback: Feedback) -> str:
-        return str(self.options["language"] or feedback.language)
-
-
-def _each(function: Any, essays: list[Essay]) -> list[Any]:
-    return list(map(function, essays))
+        return self.analyser.language or feedback.language
 
 
 def _write_folder(

@@ -1,6 +1,6 @@
 """Feedback on a draft: what it is about, how it is built, and what to work on next."""
 
-from secondreader.feedback.analyser import analyse
+from secondreader.feedback.analyser import Analyser, Submission, analyse
 from secondreader.feedback.classes import ClassSummary, digest, summarise_class
 from secondreader.feedback.comparison import Comparison, carried_roles, compare
 from secondreader.feedback.ideas import compare_ideas
@@ -13,6 +13,7 @@ __all__ = [
     "GENRES",
     "ROLES",
     "Advice",
+    "Analyser",
     "ClassSummary",
     "Comparison",
     "Error",
@@ -20,6 +21,7 @@ __all__ = [
     "KeyPhrase",
     "KeyWord",
     "Paragraph",
+    "Submission",
     "analyse",
     "carried_roles",
     "compare",

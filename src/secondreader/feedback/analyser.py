@@ -1,28 +1,29 @@
 """From a text to its feedback."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
-
-import numpy as np
+from typing import NamedTuple
 
 from secondreader.document import Document, Span
 from secondreader.errors import LanguageError, UserError
 from secondreader.feedback.advice import Draft, advise, find_strength
+from secondreader.feedback.advice.connection import paragraph_fits
 from secondreader.feedback.advice.patterns import ONE_WORD
-from secondreader.feedback.content import find_content
-from secondreader.feedback.key_sentences import rank_sentences
-from secondreader.feedback.key_terms import find_key_terms
+from secondreader.feedback.content import Content, content_of_each
+from secondreader.feedback.key_sentences import KeySentences, key_sentences_of_each
+from secondreader.feedback.key_terms import KeyTerms, key_terms_of_each
 from secondreader.feedback.labels import GENRES
-from secondreader.feedback.links import find_links
+from secondreader.feedback.links import Links, find_links
 from secondreader.feedback.result import Error, Feedback, KeyPhrase, KeyWord, Paragraph, Sentence
 from secondreader.feedback.stop_words import subject_stop_words
-from secondreader.feedback.stories import reads_as_story
+from secondreader.feedback.stories import read_as_stories
 from secondreader.feedback.task_terms import find_task_terms
-from secondreader.language import Language, detect_language, parse
-from secondreader.proofing import proof
-from secondreader.structure import Role, Structure, find_structure
+from secondreader.language import Language, detect_language, in_piles
+from secondreader.proofing import Finding, proof_each
+from secondreader.structure import Role, Structure, find_structures
+from secondreader.structure.roles import PROSE
 from secondreader.translation import _, speaking
 
 DECIMALS = 4
@@ -47,37 +48,91 @@ def analyse(
     `task`, `sources` and `subject_texts` are texts. `roles` holds the writer's corrections, by
     paragraph index. `method` is "default", or one of the paper's: "betweenness" or "pagerank".
     """
-    if genre and genre not in GENRES:
-        raise UserError(_("The genre must be one of: {names}.", names=", ".join(GENRES)))
-    if word_limit is not None and word_limit < 1:
-        raise UserError(_("The word limit must be at least 1."))
-    document = parse(text, language)
-    pack = document.language
-    task, sources, subject_texts = task or "", _texts(sources), _texts(subject_texts)
-    task_document = _parsed(pack, task) if task.strip() else None
-    if not genre:  # an answer to a source may retell it
-        is_story = not sources and reads_as_story(document, task_document)
-        genre = "narrative" if is_story else "argumentative"
-    structure = _structure(document, roles or {}, genre)
-    content = find_content(
-        document,
-        structure,
-        task=task_document,
-        stop_words=_stop_words(pack, subject_texts),
-    )
-    terms, ranking = find_key_terms(content, method), rank_sentences(content, method)
-    scores = ranking.scores.round(DECIMALS).tolist()
-    sentences = [Sentence(*span, s) for span, s in zip(document.sentences, scores, strict=True)]
-    links, paragraphs_per_part = find_links(content)
+    lists = map(_texts, (sources, accepted_words, subject_texts))
+    analyser = Analyser(language, task or "", word_limit, genre, method, *lists)
+    return analyser([Submission(text, _texts(footnotes), roles)])[0]
 
-    with speaking(pack.name):
-        paragraphs = _paragraphs(document, structure)
-        known = [task, *sources, *subject_texts, *_texts(accepted_words)]
-        errors = _errors(document, paragraphs, known)
+
+class Submission(NamedTuple):
+    text: str
+    footnotes: Sequence[str] = ()
+    roles: Mapping[int, str] | Mapping[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Analyser:
+    """Gives feedback on many drafts at once. The fields are the arguments of `analyse`."""
+
+    language: str | None = None
+    task: str = ""
+    word_limit: int | None = None
+    genre: str | None = None
+    method: str = "default"
+    sources: tuple[str, ...] = ()
+    accepted_words: tuple[str, ...] = ()
+    subject_texts: tuple[str, ...] = ()
+
+    def __call__(self, drafts: Sequence[Submission]) -> list[Feedback]:
+        if self.genre and self.genre not in GENRES:
+            raise UserError(_("The genre must be one of: {names}.", names=", ".join(GENRES)))
+        if self.word_limit is not None and self.word_limit < 1:
+            raise UserError(_("The word limit must be at least 1."))
+        texts = [draft.text for draft in drafts]
+        languages = [detect_language(text, self.language) for text in texts]
+        found = in_piles(
+            lambda pile, indices: self._read(pile, [drafts[i] for i in indices]), texts, languages
+        )
+        return list(found.values())
+
+    def _read(self, document: Document, drafts: list[Submission]) -> list[Feedback]:
+        pack = document.language
+        task = _parsed(pack, self.task) if self.task.strip() else None
+        genres = self._genres(document, task)
+        corrections = [_corrections(draft.roles or {}) for draft in drafts]
+        found = find_structures(document, corrections)
+        structures = list(map(_in_genre, found, genres, corrections))
+        content = content_of_each(document, structures, task, _stop_words(pack, self.subject_texts))
+        paragraphs = _paragraphs(content)
+        known = [self.task, *self.sources, *self.subject_texts, *self.accepted_words]
+        columns = (
+            *(drafts, genres, content.essays, paragraphs),
+            key_terms_of_each(content, self.method),
+            key_sentences_of_each(content, self.method),
+            find_links(content),
+            paragraph_fits(content),
+        )
+        with speaking(pack.name):
+            return list(map(self._feedback, *columns, _errors(document, paragraphs, known)))
+
+    def _genres(self, document: Document, task: Document | None) -> list[str]:
+        if self.genre or self.sources:  # an answer to a source may retell it
+            return [self.genre or "argumentative"] * len(document.texts)
+        return ["narrative" if s else "argumentative" for s in read_as_stories(document, task)]
+
+    def _feedback(
+        self,
+        submission: Submission,
+        genre: str,
+        content: Content,
+        paragraphs: tuple[Paragraph, ...],
+        terms: KeyTerms,
+        ranking: KeySentences,
+        links: Links,
+        fits: list[float],
+        errors: tuple[Error, ...],
+    ) -> Feedback:
+        text, pack = submission.text, content.document.language
+        scores = ranking.scores.round(DECIMALS).tolist()
+        sentences = (
+            tuple(map(Sentence, *zip(*content.document.sentences, strict=True), scores))
+            if scores
+            else ()
+        )
         misspelt = [text[e.start : e.end].lower() for e in errors if e.kind == "spelling"]
         draft = Draft(
             content=content,
             paragraphs=paragraphs,
+            fits=fits,
             key_words=tuple(
                 KeyWord(t.text, round(t.score, DECIMALS), t.count, t.spans) for t in terms.words
             ),
@@ -88,33 +143,32 @@ def analyse(
             errors=errors,
             task_terms=find_task_terms(content, misspelt),
             genre=genre,
-            word_limit=word_limit,
-            sources=tuple(_parsed(pack, source) for source in sources),
-            footnotes=_texts(footnotes),
+            word_limit=self.word_limit,
+            sources=tuple(_parsed(pack, source) for source in self.sources),
+            footnotes=tuple(submission.footnotes),
         )
         advice = advise(draft)
-        strength = find_strength(draft, advice)
-    return Feedback(
-        language=pack.code,
-        text=text,
-        words=draft.words,
-        paragraphs=paragraphs,
-        sentences=tuple(sentences),
-        key_sentences=tuple(sentences[index] for index in ranking.best),
-        key_words=draft.key_words,
-        key_phrases=draft.key_phrases,
-        errors=errors,
-        advice=advice,
-        strength=strength,
-        links=links,
-        paragraphs_per_part=paragraphs_per_part,
-        task=task,
-        task_terms=draft.task_terms,
-        genre=genre,
-        word_limit=word_limit,
-        source_count=len(sources),
-        footnotes=draft.footnotes,
-    )
+        return Feedback(
+            language=pack.code,
+            text=text,
+            words=draft.words,
+            paragraphs=paragraphs,
+            sentences=sentences,
+            key_sentences=tuple(sentences[index] for index in ranking.best),
+            key_words=draft.key_words,
+            key_phrases=draft.key_phrases,
+            errors=errors,
+            advice=advice,
+            strength=find_strength(draft, advice),
+            links=links.links,
+            paragraphs_per_part=links.paragraphs_per_part,
+            task=self.task,
+            task_terms=draft.task_terms,
+            genre=genre,
+            word_limit=self.word_limit,
+            source_count=len(self.sources),
+            footnotes=draft.footnotes,
+        )
 
 
 def _texts(texts: Iterable[str]) -> tuple[str, ...]:
@@ -132,14 +186,14 @@ def _stop_words(language: Language, texts: tuple[str, ...]) -> frozenset[str]:
     return subject_stop_words(list(map(language.parse, texts))) if texts else frozenset()
 
 
-def _structure(
-    document: Document, roles: Mapping[int, str] | Mapping[str, str], genre: str
-) -> Structure:
+def _corrections(roles: Mapping[int, str] | Mapping[str, str]) -> dict[int, Role]:
     try:
-        corrections = {int(index): Role(role) for index, role in roles.items()}
+        return {int(index): Role(role) for index, role in roles.items()}
     except ValueError:
         raise UserError(_("A role must be one of: {names}.", names=", ".join(Role))) from None
-    structure = find_structure(document, corrections)
+
+
+def _in_genre(structure: Structure, genre: str, corrections: dict[int, Role]) -> Structure:
     if genre != "narrative":
         return structure
     framing = (Role.INTRODUCTION, Role.CONCLUSION)  # a story has neither, unless its writer says so
@@ -152,14 +206,26 @@ def _structure(
     )
 
 
-def _paragraphs(document: Document, structure: Structure) -> tuple[Paragraph, ...]:
-    words = np.bincount(document.paragraph_of[document.is_word], minlength=document.paragraph_count)
-    is_prose = structure.is_prose.tolist()
-    columns = document.paragraphs, structure.roles, words.tolist(), is_prose, accumulate(is_prose)
-    return tuple(
-        Paragraph(*span, role.value, count, int(number) if prose else 0)
-        for span, role, count, prose, number in zip(*columns, strict=True)
-    )
+def _paragraphs(content: Content) -> list[tuple[Paragraph, ...]]:
+    document, by_essay = content.document, content.document.paragraphs_by_essay
+    all_words = by_essay.split(document.tokens_by_paragraph.sums(document.is_word).tolist())
+    all_prose = by_essay.split(content.paragraphs(*PROSE).tolist())
+    return [
+        tuple(
+            Paragraph(*span, str(role), count, int(number) if prose else 0)
+            for span, role, count, prose, number in zip(
+                essay.paragraphs,
+                structure.roles,
+                words,
+                is_prose,
+                accumulate(is_prose),
+                strict=True,
+            )
+        )
+        for essay, structure, words, is_prose in zip(
+            document.essays, content.structures, all_words, all_prose, strict=True
+        )
+    ]
 
 
 def _is_foreign(document: Document, paragraph: Paragraph) -> bool:
@@ -172,19 +238,25 @@ def _is_foreign(document: Document, paragraph: Paragraph) -> bool:
 
 
 def _errors(
-    document: Document, paragraphs: Iterable[Paragraph], known: list[str]
-) -> tuple[Error, ...]:
+    document: Document, paragraphs: list[tuple[Paragraph, ...]], known: list[str]
+) -> list[tuple[Error, ...]]:
     unread = [
-        Span(p.start, p.end)
-        for p in paragraphs
-        if p.role == Role.REFERENCES or (p.role == Role.SUMMARY and _is_foreign(document, p))
+        [
+            Span(p.start, p.end)
+            for p in own
+            if p.role == Role.REFERENCES or (p.role == Role.SUMMARY and _is_foreign(essay, p))
+        ]
+        for essay, own in zip(document.essays, paragraphs, strict=True)
     ]
-    errors = []
-    for found in proof(document, accepted=known, skip=unread):
-        start, end, pattern = found.start, found.end, found.rule
-        if pattern == "spelling":  # two misspellings have one cause only if they are one word
-            pattern = ONE_WORD + document.text[start:end].lower()
-        errors.append(
-            Error(start, end, found.kind, found.message, found.suggestions, found.title, pattern)
-        )
-    return tuple(errors)
+    findings = proof_each(document, ["\n".join(known)] * len(unread), unread)
+    return [
+        tuple(_error(text, finding) for finding in own)
+        for text, own in zip(document.texts, findings, strict=True)
+    ]
+
+
+def _error(text: str, found: Finding) -> Error:
+    start, end, pattern = found.start, found.end, found.rule
+    if pattern == "spelling":  # two misspellings have one cause only if they are one word
+        pattern = ONE_WORD + text[start:end].lower()
+    return Error(start, end, found.kind, found.message, found.suggestions, found.title, pattern)

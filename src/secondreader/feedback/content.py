@@ -1,18 +1,20 @@
 """An essay's content words: what key terms, key sentences and similarity are all counted from."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from itertools import repeat
+from functools import cache, cached_property, partial
+from itertools import chain, count, repeat
 
 import numpy as np
 
 from secondreader.arrays import Floats, Ints, Mask
 from secondreader.document import Document, Kind, Pos, pos_table
 from secondreader.feedback.compounds import compound_parts
+from secondreader.groups import Groups
 from secondreader.language import Language
-from secondreader.language.tokens import WORD_CACHE
 from secondreader.structure import Role, Structure, find_quotations, shared_words
 from secondreader.structure.roles import PROSE
 
@@ -24,19 +26,40 @@ _COMMONEST, _RAREST = 7.0, 2.0  # Zipf
 
 @dataclass(frozen=True, eq=False)
 class Content:
-    """A term is a content word's lemma, or a part of a compound."""
+    """A term is a content word's lemma, or a part of a compound. Each essay has its own."""
 
     document: Document
-    structure: Structure
+    structures: Sequence[Structure]
     task: Document | None
     terms: list[str]
-    index: dict[str, int]  # of each term
+    terms_by_essay: Groups
     term_of: Ints  # each token's own lemma; -1 if it is no content word
     tokens: Ints  # with `term_ids`, every use of every term, in text order
     term_ids: Ints
 
-    def tokens_of(self, term: str) -> Ints:
-        return self.tokens.compress(self.term_ids == self.index.get(term, -1))
+    @property
+    def essays(self) -> list[Content]:
+        """Each as it would have been found alone."""
+        return [self] if len(self.structures) == 1 else self._essays
+
+    @property
+    def structure(self) -> Structure:
+        [structure] = self.structures
+        return structure
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Of each term, in a single essay."""
+        return dict(zip(self.terms, range(len(self.terms)), strict=True))
+
+    def paragraphs(self, *roles: Role) -> Mask:
+        return _paragraphs(self.structures, roles)
+
+    @cached_property
+    def own_term_of(self) -> Ints:
+        """`term_of`, counted from each essay's first term."""
+        firsts = self.document.tokens_by_essay.spread(self.terms_by_essay.firsts)
+        return np.asarray(np.maximum(self.term_of - firsts, -1))
 
     @cached_property
     def counts(self) -> Ints:
@@ -63,8 +86,33 @@ class Content:
     @cached_property
     def is_own(self) -> Mask:
         """The tokens of the prose that are neither quoted nor copied."""
-        is_prose = self.structure.is_prose[self.document.paragraph_of]
-        return is_prose & ~(self.is_quoted | self.is_copied)
+        return self.in_prose & ~(self.is_quoted | self.is_copied)
+
+    @cached_property
+    def in_prose(self) -> Mask:
+        """By token."""
+        return self.document.tokens_by_paragraph.spread(self.paragraphs(*PROSE))
+
+    @cached_property
+    def _essays(self) -> list[Content]:
+        tokens, terms = self.document.tokens_by_essay, self.terms_by_essay
+        uses = tokens.among(self.tokens)
+        columns = (
+            terms.split(self.terms),
+            map(Groups, np.column_stack([0 * terms.sizes, terms.sizes])),
+            tokens.split(self.own_term_of),
+            uses.split(self.tokens - uses.spread(tokens.firsts)),
+            uses.split(self.term_ids - uses.spread(terms.firsts)),
+        )
+        essays = [
+            Content(essay, [structure], self.task, *own)
+            for essay, structure, *own in zip(
+                self.document.essays, self.structures, *columns, strict=True
+            )
+        ]
+        terms.hand_down(self, essays, "counts", "rarity")
+        tokens.hand_down(self, essays, "is_quoted", "is_copied", "is_own", "in_prose")
+        return essays
 
 
 def find_content(
@@ -75,35 +123,65 @@ def find_content(
     stop_words: Collection[str] = (),
 ) -> Content:
     """`stop_words` are lemmas to leave out, besides the language's general ones."""
-    language = document.language
-    in_text = structure.paragraphs(Role.TITLE, Role.HEADING, *PROSE)[document.paragraph_of]
+    return content_of_each(document, [structure], task, stop_words)
+
+
+def content_of_each(
+    document: Document,
+    structures: Sequence[Structure],
+    task: Document | None,
+    stop_words: Collection[str],
+) -> Content:
+    """As `find_content`, with a structure for each of the document's essays."""
+    words = _content_words(document, structures)
+    lemmas = document.lemma_rows[words]
+    found = lemmas.column(_term_finder(document.language), object).tolist()
+    if stop_words:
+        found = [[term for term in terms if term not in stop_words] for terms in found]
+
+    terms: list[str] = []
+    sizes: list[int] = []
+    term_ids: list[int] = []
+    own_ids: list[int] = []
+    by_essay = document.tokens_by_essay.among(words)
+    for own, its_terms in zip(by_essay.split(lemmas.keys()), by_essay.split(found), strict=True):
+        uses = list(chain.from_iterable(its_terms))
+        index = dict(zip(dict.fromkeys(uses), count(len(terms))))
+        terms += index
+        sizes.append(len(index))
+        term_ids += map(index.__getitem__, uses)
+        own_ids += map(index.get, own, repeat(-1))
+    term_of = np.full(len(document), -1)
+    term_of[words] = own_ids
+    tokens = words.repeat(np.fromiter(map(len, found), np.intp))
+    columns = Groups.of_sizes(sizes), term_of, tokens, np.array(term_ids, np.intp)
+    return Content(document, structures, task, terms, *columns)
+
+
+def _content_words(document: Document, structures: Sequence[Structure]) -> Ints:
+    in_text = _paragraphs(structures, (Role.TITLE, Role.HEADING, *PROSE))
     is_content = CONTENT[document.pos] | document.per_type(_has_digit, np.bool_)  # COVID-19
     is_content &= (document.kinds == Kind.WORD) & ~document.is_stop
-    for citation in _CITATION.finditer(document.text):
-        first, stop = document.starts.searchsorted(citation.span())
-        is_content[first:stop] = False
-    words = (is_content & in_text).nonzero()[0].tolist()
+    for offset, text in zip(document.offsets.tolist(), document.texts, strict=True):
+        for citation in _CITATION.finditer(text):
+            first, stop = document.starts.searchsorted(np.add(offset, citation.span()))
+            is_content[first:stop] = False
+    return np.flatnonzero(is_content & document.tokens_by_paragraph.spread(in_text))
 
-    lemmas = document.lemmas
-    index: dict[str, int] = {}
-    term_of = [-1] * len(document)
-    tokens, term_ids = [], []
-    for token in words:
-        lemma = lemmas[token]
-        for term in _terms(language, lemma):
-            if term not in stop_words:
-                tokens.append(token)
-                term_ids.append(index.setdefault(term, len(index)))
-        term_of[token] = index.get(lemma, -1)
-    arrays = (np.array(column, np.intp) for column in (term_of, tokens, term_ids))
-    return Content(document, structure, task, list(index), index, *arrays)
+
+def _paragraphs(structures: Sequence[Structure], roles: Collection[Role]) -> Mask:
+    return np.array([role in roles for own in structures for role in own.roles], np.bool_)
 
 
 def _has_digit(word: str) -> bool:
     return any(map(str.isdigit, word))
 
 
-@lru_cache(WORD_CACHE)
+@cache
+def _term_finder(language: Language) -> Callable[[str], tuple[str, ...]]:
+    return partial(_terms, language)
+
+
 def _terms(language: Language, lemma: str) -> tuple[str, ...]:
     if len(lemma) < 2 or lemma in _LATIN:
         return ()

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from secondreader.arrays import Floats, Mask
+from secondreader.arrays import Floats, Mask, share
 from secondreader.feedback.content import Content
 from secondreader.feedback.similarity import Vectors, sentence_vectors
 from secondreader.feedback.word_graph import DAMPING, ITERATIONS
+from secondreader.groups import Groups
 from secondreader.structure import Role
 from secondreader.structure.cues import CLASSES, find_cues
 
@@ -44,37 +45,46 @@ def rank_sentences(
     content: Content, method: str = "default", weights: Floats | None = None
 ) -> KeySentences:
     """Any method but the default is TextRank. `weights` stand in for the shipped ones."""
-    eligible = eligible_sentences(content)
-    count = int(eligible.sum())
-    if not count:
-        return KeySentences(np.zeros(len(eligible)), [], [])
-    vectors = sentence_vectors(content)
+    return key_sentences_of_each(content, method, weights)[0]
+
+
+def key_sentences_of_each(
+    content: Content, method: str, weights: Floats | None = None
+) -> list[KeySentences]:
+    by_essay = content.document.sentences_by_essay
+    eligible, vectors = eligible_sentences(content), sentence_vectors(content)
     if method == "default":
-        merit = sentence_features(content, vectors, eligible) @ (
-            _shipped() if weights is None else weights
-        )
-        scores = _without_repetition(np.exp(merit) * eligible, vectors)
+        features = sentence_features(content, vectors, eligible).T
+        merit = sum(map(np.multiply, features, _shipped() if weights is None else weights))
+        scores = _without_repetition(np.exp(merit) * eligible, vectors, by_essay)
     else:
         scores = _text_rank(vectors, eligible)
-    order = (-scores).argsort(kind="stable")[:count].tolist()
-    wanted = min(MOST_SENTENCES, max(1, round(sqrt(count) - 1)))
-    return KeySentences(scores / scores.max(), order, order[:wanted])
+    shares = by_essay.split(share(scores, by_essay.spread(by_essay.maxima(scores))))
+    orders = by_essay.split(by_essay.places[by_essay.ranked(scores)].tolist())
+    return [
+        KeySentences(
+            own, order[:count], order[: min(count, MOST_SENTENCES, max(1, round(sqrt(count) - 1)))]
+        )
+        for own, order, count in zip(shares, orders, by_essay.sums(eligible).tolist(), strict=True)
+    ]
 
 
 def eligible_sentences(content: Content) -> Mask:
     """Sentences of the prose that are mostly in the writer's own words, and not a repeat."""
     document = content.document
-    firsts = document.sentence_bounds[:-1]
-    words = np.bincount(document.sentence_of, document.is_word, len(firsts))
-    own = np.bincount(document.sentence_of, document.is_word & content.is_own, len(firsts))
-    eligible = own > words / 2
+    tokens, by_essay = document.tokens_by_sentence, document.sentences_by_essay
+    own = tokens.sums(document.is_word & content.is_own)
+    eligible: Mask = own > tokens.sums(document.is_word) / 2
     seen = set()
-    for sentence in eligible.nonzero()[0].tolist():
-        text = document.text[slice(*document.sentences[sentence])]
-        eligible[sentence] = text not in seen
-        seen.add(text)
+    for sentence, essay in zip(
+        eligible.nonzero()[0].tolist(), by_essay.owners[eligible].tolist(), strict=True
+    ):
+        start, end = document.sentences[sentence]
+        if (said := (essay, document.text[start:end])) in seen:
+            eligible[sentence] = False
+        seen.add(said)
     substantial = eligible & (own >= FEWEST_WORDS)
-    return substantial if substantial.any() else eligible
+    return np.where(by_essay.spread(by_essay.maxima(substantial)), substantial, eligible)
 
 
 def sentence_features(content: Content, vectors: Vectors, eligible: Mask) -> Floats:
@@ -83,39 +93,47 @@ def sentence_features(content: Content, vectors: Vectors, eligible: Mask) -> Flo
     paragraphs, lengths = document.paragraph_of_sentence, np.diff(document.sentence_bounds)
     density = vectors.row_sums(_recurrence(vectors)) / (lengths + 2)
     centrality = vectors.similarity_to_others(eligible.astype(np.float64))
-    measures = np.array([density, centrality])
-    measures -= measures[:, eligible].mean(axis=1, keepdims=True)
-    measures /= np.sqrt((measures[:, eligible] ** 2).mean(axis=1, keepdims=True)) + 1e-6
+    by_essay = document.sentences_by_essay
+    judged = by_essay.among(eligible.nonzero()[0])
+
+    def standardised(values: Floats) -> Floats:
+        centred = values - by_essay.spread(judged.means(values[eligible]))
+        spread = np.sqrt(judged.means(centred[eligible] ** 2)) + 1e-6
+        return np.asarray((centred / by_essay.spread(spread)).clip(-3, 3))
 
     tokens, classes = find_cues(document)
     cues = np.zeros((len(CLASSES), count), np.bool_)
     cues[classes, document.sentence_of[tokens]] = True
     places = [
-        content.structure.paragraphs(Role.SUMMARY, Role.INTRODUCTION)[paragraphs],
-        content.structure.paragraphs(Role.CONCLUSION)[paragraphs],
+        content.paragraphs(Role.SUMMARY, Role.INTRODUCTION)[paragraphs],
+        content.paragraphs(Role.CONCLUSION)[paragraphs],
         document.paragraph_bounds[paragraphs] == np.arange(count),
     ]
-    return np.concatenate([measures.clip(-3, 3), places, _CUE_GROUPS @ cues]).T
+    return np.concatenate(
+        [[standardised(density), standardised(centrality)], places, _CUE_GROUPS @ cues]
+    ).T
 
 
 def _recurrence(vectors: Vectors) -> Floats:
     """For each of the vectors' entries, how much the essay keeps coming back to its term."""
-    return np.asarray(np.log(np.bincount(vectors.terms))[vectors.terms])
+    return np.asarray(np.log(np.bincount(vectors.terms)[vectors.terms]))
 
 
-def _without_repetition(merit: Floats, vectors: Vectors) -> Floats:
+def _without_repetition(merit: Floats, vectors: Vectors, by_essay: Groups) -> Floats:
     """Pick the best sentence again and again, each time marking down what it has said."""
     worth = _recurrence(vectors)
     merit = merit / (vectors.row_sums(worth) + 1)
-    bounds = vectors.rows.searchsorted(np.arange(vectors.count + 1)).tolist()
     freshness = np.ones(vectors.terms.max(initial=0) + 1)
     picked = np.zeros(vectors.count)
-    for _ in range(min(2 * MOST_SENTENCES, vectors.count // 4 + 1)):
-        scores = merit * (vectors.row_sums(worth * freshness[vectors.terms]) + 1)
-        best = int(scores.argmax())
-        picked[best] += scores[best]
-        merit[best] = 0
-        freshness[vectors.terms[bounds[best] : bounds[best + 1]]] *= STILL_NEW
+    turns = by_essay.spread(np.minimum(2 * MOST_SENTENCES, by_essay.sizes // 4 + 1))
+    for turn in range(turns.max(initial=0)):
+        scores = merit * (vectors.row_sums(worth * freshness.take(vectors.terms)) + 1)
+        is_best = np.zeros(vectors.count, np.bool_)
+        is_best[by_essay.best(scores)] = True
+        is_best &= turn < turns
+        picked[is_best] += scores[is_best]
+        merit[is_best] = 0
+        freshness[vectors.terms.compress(is_best.take(vectors.rows))] *= STILL_NEW
     return picked + merit * (vectors.row_sums(worth * freshness[vectors.terms]) + 1)
 
 

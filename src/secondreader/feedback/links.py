@@ -1,11 +1,14 @@
 """How the paragraphs connect: for each, the others that it shares most terms with."""
 
-from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
+from secondreader.arrays import Floats, Ints, changes
 from secondreader.feedback.content import Content
 from secondreader.feedback.result import Link
+from secondreader.groups import Groups
+from secondreader.structure.roles import PROSE
 
 MOST_PARTS = 40  # beyond which neighbouring paragraphs are taken together
 LINKS_EACH = 2
@@ -13,38 +16,68 @@ WEAKEST = 0.06
 TERMS_EACH = 3
 
 
-def find_links(content: Content) -> tuple[tuple[Link, ...], int]:
-    """The links, and how many paragraphs make a part."""
-    is_prose = content.structure.is_prose
-    count = int(is_prose.sum())
-    size = max(ceil(count / MOST_PARTS), 1)
-    if count < 2 or not content.terms:
-        return (), size
-    paragraphs = content.document.paragraph_of[content.tokens]
-    kept = is_prose[paragraphs]
-    parts = (is_prose.cumsum() - 1)[paragraphs[kept]] // size
-    shape = ceil(count / size), len(content.terms)
-    uses = np.bincount(parts * shape[1] + content.term_ids[kept], minlength=shape[0] * shape[1])
-    vectors = np.sqrt(uses.reshape(shape)) * content.rarity
-    vectors /= np.maximum(np.sqrt((vectors**2).sum(1, keepdims=True)), 1e-9)
-    cosines = (vectors @ vectors.T).round(3)
-    np.fill_diagonal(cosines, 0)
+class Links(NamedTuple):
+    links: tuple[Link, ...]
+    paragraphs_per_part: int
 
-    closest = np.argsort(-cosines, kind="stable")[:, :LINKS_EACH].tolist()
-    similarity = cosines.tolist()
-    pairs = sorted(
-        {
-            (min(part, other), max(part, other))
-            for part, others in enumerate(closest)
-            for other in others
-            if similarity[part][other] >= WEAKEST
-        }
+
+def find_links(content: Content) -> list[Links]:
+    """For each essay."""
+    document = content.document
+    prose = content.paragraphs(*PROSE).nonzero()[0]
+    by_essay = document.paragraphs_by_essay.among(prose)
+    sizes = np.maximum(-(-by_essay.sizes // MOST_PARTS), 1)
+    parts = Groups.of_sizes(-(-by_essay.sizes // sizes))
+    part_of = np.zeros(document.paragraph_count, np.intp)
+    part_of[prose] = by_essay.spread(parts.firsts) + by_essay.places // by_essay.spread(sizes)
+
+    firsts, seconds, terms, shares = _shared_terms(content, part_of)
+    by_pair = Groups.opened_by(changes(firsts) | changes(seconds))
+    firsts, seconds = firsts[by_pair.firsts], seconds[by_pair.firsts]
+    cosines = by_pair.sums(shares).round(3)
+    chosen = _closest(firsts, seconds, cosines)
+    numbers = parts.places * parts.spread(sizes) + 1  # of each part's first paragraph
+    named = (
+        terms[first:stop][:TERMS_EACH].tolist()
+        for first, stop in zip(
+            by_pair.firsts[chosen].tolist(), by_pair.bounds[chosen + 1].tolist(), strict=True
+        )
     )
-    links = []
-    for first, second in pairs:
-        shares = vectors[first] * vectors[second]
-        shared = shares.nonzero()[0]
-        best = shared[(-shares[shared]).argsort(kind="stable")[:TERMS_EACH]].tolist()
-        terms = tuple(content.terms[term] for term in best)
-        links.append(Link(first * size + 1, second * size + 1, similarity[first][second], terms))
-    return tuple(links), size
+    links = map(
+        Link,
+        *(
+            column.tolist()
+            for column in (numbers[firsts[chosen]], numbers[seconds[chosen]], cosines[chosen])
+        ),
+        (tuple(map(content.terms.__getitem__, own)) for own in named),
+    )
+    return list(
+        map(Links, map(tuple, parts.among(firsts[chosen]).split(list(links))), sizes.tolist())
+    )
+
+
+def _shared_terms(content: Content, part_of: Ints) -> tuple[Ints, Ints, Ints, Floats]:
+    """Each pair of parts, with the terms that both have and their shares of the cosine."""
+    in_prose, width = content.in_prose[content.tokens], max(len(part_of), 1)
+    parts = part_of[content.document.paragraph_of[content.tokens[in_prose]]]
+    cells, uses = np.unique(content.term_ids[in_prose] * width + parts, return_counts=True)
+    terms, parts = np.divmod(cells, width)
+    weights = np.sqrt(uses) * content.rarity[terms]
+    weights /= np.sqrt(np.bincount(parts, weights**2))[parts]
+
+    partners = Groups.of_sizes(Groups.opened_by(changes(terms)).remaining)
+    earlier = partners.owners
+    later = earlier + partners.places + 1
+    shares = weights[earlier] * weights[later]
+    order = np.lexsort([-shares, parts[earlier] * width + parts[later]])
+    earlier, later = earlier[order], later[order]
+    return parts[earlier], parts[later], terms[earlier], shares[order]
+
+
+def _closest(firsts: Ints, seconds: Ints, cosines: Floats) -> Ints:
+    """The pairs that are among the best of one of their parts."""
+    own, other = np.concatenate([firsts, seconds]), np.concatenate([seconds, firsts])
+    order = np.lexsort([other, np.tile(-cosines, 2), own])
+    is_chosen = np.zeros(len(order), np.bool_)
+    is_chosen[order] = Groups.opened_by(changes(own[order])).places < LINKS_EACH
+    return (is_chosen.reshape(2, -1).any(axis=0) & (cosines >= WEAKEST)).nonzero()[0]

@@ -5,10 +5,10 @@ Roles and kinds are strings, so that stored feedback opens after one is renamed 
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cache
 from typing import Any
 
 from secondreader.document import Span
@@ -19,6 +19,8 @@ FORMAT = 1
 MOST_PRIORITIES = 3
 FEWEST_PHRASES = 2
 SPELLING_KINDS = ("spelling", "split_compound")
+
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=vars)
 
 
 @dataclass(frozen=True)
@@ -169,13 +171,15 @@ class Feedback:
         )
 
     def to_json(self) -> dict[str, Any]:
-        stored = {"format": FORMAT, **vars(self), "footnotes": list(self.footnotes)}
-        for name, kind in _ROWS.items():
-            stored[name] = _stored(kind, stored[name])
-        for row, advice in zip(stored["advice"], self.advice, strict=True):
-            row["message"] = advice.message
-        stored["strength"] = self.strength and _stored(Strength, [self.strength])[0]
+        stored: dict[str, Any] = json.loads(self.json_text())
         return stored
+
+    def json_text(self, before: Mapping[str, Any] = {}, after: Mapping[str, Any] = {}) -> str:
+        """On one line, between any other fields."""
+        advice = [vars(piece) | {"message": piece.message} for piece in self.advice]
+        return _ENCODER.encode(
+            {**before, "format": FORMAT, **vars(self), "advice": advice, **after}
+        )
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Feedback:
@@ -200,19 +204,6 @@ _ROWS: dict[str, type] = {
     "links": Link,
     "task_terms": TaskTerm,
 }
-
-
-def _stored(kind: type, rows: Iterable[object]) -> list[dict[str, Any]]:
-    stored = [vars(row).copy() for row in rows]
-    for name in _sequences(kind):
-        for row in stored:
-            row[name] = list(map(list, row[name]) if name == "spans" else row[name])
-    return stored
-
-
-@cache
-def _sequences(kind: type) -> list[str]:
-    return [field.name for field in fields(kind) if str(field.type).startswith("tuple")]
 
 
 def _restored(kind: type, stored: Mapping[str, Any]) -> Any:

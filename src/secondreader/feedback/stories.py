@@ -1,6 +1,7 @@
 """Telling a story from an essay when nobody has named the genre."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -19,21 +20,30 @@ FEWEST_LINES = 2
 _SPEECH = re.compile(r"[-–—\"“”»‘'].{1,200}?[,?!\"”’'] (\w+) (\w+)[^,\"”’]{0,40}(?:[.,]|$)")
 
 
-def reads_as_story(document: Document, task: Document | None = None) -> bool:
-    """A story tells what someone did. One in the present tense is known by its dialogue."""
+def read_as_stories(document: Document, task: Document | None = None) -> Mask:
+    """By essay. A story tells what someone did, or in the present tense has dialogue."""
+    by_essay, language = document.tokens_by_essay, document.language
     if task is not None and word_list(task.language, "storytelling").isdisjoint(task.lemmas):
-        return False
+        return np.zeros(len(by_essay), np.bool_)
     past, present = (
-        np.count_nonzero(_tags(document.language, tense)[document.tags])
+        by_essay.sums(_tags(language, tense)[document.tags])
         for tense in ("past_tags", "present_tags")
     )
-    if past < max(FEWEST_VERBS, PAST_SHARE * (past + present)) and not _has_dialogue(document):
-        return False
-    arguing = sum(map(word_list(document.language, "arguing").__contains__, document.lower))
-    return bool(
-        arguing <= ARGUING_SHARE * document.word_count
-        and np.count_nonzero(document.pos == Pos.PRON) >= PRONOUN_SHARE * document.word_count
+    words = by_essay.sums(document.is_word)
+    is_story = (
+        by_essay.sums(document.per_type(_argues(language), np.bool_)) <= ARGUING_SHARE * words
     )
+    is_story &= by_essay.sums(document.pos == Pos.PRON) >= PRONOUN_SHARE * words
+    for essay in (
+        is_story & (past < np.maximum(FEWEST_VERBS, PAST_SHARE * (past + present)))
+    ).nonzero()[0]:
+        is_story[essay] = _has_dialogue(document.essays[essay])
+    return np.asarray(is_story)
+
+
+@cache
+def _argues(language: Language) -> Callable[[str], bool]:
+    return lambda word: word.lower() in word_list(language, "arguing")
 
 
 def _has_dialogue(document: Document) -> bool:

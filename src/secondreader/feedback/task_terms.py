@@ -36,7 +36,7 @@ def find_task_terms(content: Content, misspelt: list[str]) -> tuple[TaskTerm, ..
     if not asked:
         return ()
     document = content.document
-    counts = content.structure.is_prose[document.paragraph_of] & ~content.is_copied
+    counts = content.in_prose & ~content.is_copied
     words = set(compress(document.lower, counts.tolist()))
     roots = roots_in(content, counts[content.tokens])
 

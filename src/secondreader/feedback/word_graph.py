@@ -4,6 +4,7 @@ import numpy as np
 
 from secondreader.arrays import Floats, Ints
 from secondreader.feedback.content import Content
+from secondreader.groups import Groups
 
 DAMPING = 0.85
 ITERATIONS = 50
@@ -56,10 +57,15 @@ def betweenness(content: Content) -> Floats:
 CENTRALITIES = {"betweenness": betweenness, "pagerank": pagerank}
 
 
-def elbow(descending: Floats) -> int:
-    """How many scores precede the bend: the point furthest below the line from first to last."""
-    if len(descending) < 3:
-        return len(descending)
-    steps = np.arange(len(descending)) / (len(descending) - 1)
-    below = descending[0] + steps * (descending[-1] - descending[0]) - descending
-    return int(below.argmax()) if below.max() > 1e-9 else len(descending)
+def elbows(descending: Floats, groups: Groups) -> Ints:
+    """How many scores precede each bend: the point furthest below the line from first to last."""
+    rows = np.arange(len(descending))
+    first, last = descending[rows - groups.places], descending[rows + groups.remaining]
+    below = (
+        first
+        + groups.places / groups.spread(np.maximum(groups.sizes - 1, 1)) * (last - first)
+        - descending
+    )
+    bends = groups.sizes.copy()
+    bends[groups.sizes > 0] = groups.places[groups.best(below)]
+    return np.where(groups.maxima(below) > 1e-9, bends, groups.sizes)

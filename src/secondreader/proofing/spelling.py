@@ -116,7 +116,7 @@ class Speller:
         if (row := reference.id(word)) and reference.edited[row] >= WELL_ATTESTED:
             is_rare_slip = zipf < VERY_COMMON and self._is_slip(word, zipf + 2)
             return Verdict.WRONG if is_rare_slip else Verdict.RIGHT
-        if self._knows(word.title()) and zipf >= COMMON:
+        if zipf >= COMMON and self._knows(word.title()):
             is_slip = self._is_slip(word, zipf + 1.5)
             return Verdict.WRONG if is_slip else Verdict.LACKS_CAPITAL
         if zipf >= RARE:

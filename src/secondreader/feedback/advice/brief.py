@@ -40,7 +40,7 @@ def check_length(draft: Draft) -> Iterator[Advice]:
         return
     if words > limit:
         document = draft.document
-        first_over = np.flatnonzero(draft.in_prose & document.is_word)[limit]
+        first_over = np.flatnonzero(draft.content.in_prose & document.is_word)[limit]
         sentence = document.sentences[document.sentence_of[first_over]]
         yield advice(
             "word_limit",

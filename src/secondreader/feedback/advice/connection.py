@@ -7,15 +7,18 @@ because sharing a rare word counts for far more than sharing a common one.
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from statistics import median
 
 import numpy as np
 
-from secondreader.arrays import Floats, intern
+from secondreader.arrays import intern
 from secondreader.feedback.advice.draft import Draft, advice
+from secondreader.feedback.content import Content
 from secondreader.feedback.labels import listed_terms
 from secondreader.feedback.result import Advice, Paragraph
 from secondreader.feedback.roots import root
+from secondreader.groups import Groups
 from secondreader.translation import _
 
 SHORTEST_PARAGRAPH = 30  # words; a shorter one says too little to judge
@@ -34,9 +37,7 @@ def check_connection(draft: Draft) -> Iterator[Advice]:
     quoted = np.bincount(document.paragraph_of, draft.content.is_quoted & document.is_word).tolist()
     judged = [
         (paragraph, fit)
-        for paragraph, fit, in_quotes in zip(
-            draft.paragraphs, _fits(draft).tolist(), quoted, strict=True
-        )
+        for paragraph, fit, in_quotes in zip(draft.paragraphs, draft.fits, quoted, strict=True)
         if paragraph.number and paragraph.words >= max(SHORTEST_PARAGRAPH, 2 * in_quotes)
     ]
     if len(judged) < 2:
@@ -74,20 +75,29 @@ def _names_subject(draft: Draft, paragraph: Paragraph) -> bool:
     return sum(term.text.lower() in words for term in draft.task_terms) >= 2
 
 
-def _fits(draft: Draft) -> Floats:
-    content, count = draft.content, len(draft.paragraphs)
-    roots, root_of = intern([root(draft.document.language, term) for term in content.terms])
+def paragraph_fits(content: Content) -> list[list[float]]:
+    """For each essay."""
+    document, terms = content.document, content.terms_by_essay
+    roots = intern(map(partial(root, document.language), content.terms))[1]
+    kin = terms.uses(roots)
+    root_of = np.empty(len(roots), np.intp)  # its first term stands for a root
+    root_of[kin.rows] = kin.by_key.spread(kin.rows[kin.by_key.firsts])
     frequency = np.zeros(len(roots))
     np.maximum.at(frequency, root_of, 10 ** (-2 - 5 * content.rarity))  # in general use
-    in_prose = draft.in_prose[content.tokens]
-    paragraphs, used = draft.paragraph_of_use[in_prose], root_of[content.term_ids[in_prose]]
+    in_prose = content.in_prose[content.tokens]
+    tokens, used = content.tokens[in_prose], root_of[content.term_ids[in_prose]]
 
-    cells, here = np.unique(paragraphs * len(roots) + used, return_counts=True)
+    cells, here = np.unique(document.paragraph_of[tokens] * len(roots) + used, return_counts=True)
     rows, columns = np.divmod(cells, max(len(roots), 1))
     elsewhere = np.bincount(used)[columns] - here
-    rest = np.maximum(len(used) - np.bincount(paragraphs)[rows], 1)
+    paragraphs, sizes = (
+        document.paragraphs_by_essay,
+        document.tokens_by_paragraph.among(tokens).sizes,
+    )
+    rest = np.maximum(paragraphs.spread(paragraphs.sums(sizes)) - sizes, 1)[rows]
     gains = np.log1p(ESSAY_WEIGHT * elsewhere / rest / frequency[columns])
-    return np.bincount(rows, gains, count) / np.maximum(np.bincount(rows, minlength=count), 1)
+    by_paragraph = Groups.of_sizes(np.bincount(rows, minlength=document.paragraph_count))
+    return paragraphs.split(by_paragraph.means(gains).tolist())
 
 
 def _stands_apart(draft: Draft, paragraph: Paragraph) -> Advice:

@@ -31,6 +31,7 @@ FORMS_SAMPLED = 7
 class Draft:
     content: Content
     paragraphs: tuple[Paragraph, ...]
+    fits: list[float]  # of each paragraph to the rest
     key_words: tuple[KeyWord, ...]
     key_phrases: tuple[KeyPhrase, ...]
     errors: tuple[Error, ...]
@@ -55,11 +56,6 @@ class Draft:
     @cached_property
     def words(self) -> int:
         return sum(paragraph.words for paragraph in self.prose)
-
-    @cached_property
-    def in_prose(self) -> Mask:
-        """By token."""
-        return self.content.structure.is_prose[self.document.paragraph_of]
 
     @cached_property
     def paragraph_of_use(self) -> Ints:

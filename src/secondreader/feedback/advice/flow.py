@@ -132,7 +132,7 @@ def check_paragraph_length(draft: Draft) -> Iterator[Advice]:
 
 def check_sentence_length(draft: Draft) -> Iterator[Advice]:
     document, limit = draft.document, _limit(draft, LONG_SENTENCE)
-    own = draft.in_prose & (document.kinds == Kind.WORD) & ~draft.content.is_quoted
+    own = draft.content.in_prose & (document.kinds == Kind.WORD) & ~draft.content.is_quoted
     lengths = np.bincount(document.sentence_of[own])
     long = np.flatnonzero(lengths > limit)
     for sentence in long[np.argsort(-lengths[long], kind="stable")].tolist():
