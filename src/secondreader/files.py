@@ -1,5 +1,6 @@
-"""Writing a file so that nobody ever finds half of it."""
+"""Writing files safely: whole or not at all, and under names that any system takes."""
 
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,3 +18,12 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def safe_name(wanted: str, taken: set[str]) -> str:
+    """A name without an ending, unlike those `taken` even where case is ignored. It joins them."""
+    name = re.sub(r"[^\w -]+", "_", wanted).strip()[:60] or "essay"
+    if name.casefold() in taken or re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", name):
+        name += f".{len(taken)}"  # no other name has a dot
+    taken.add(name.casefold())
+    return name

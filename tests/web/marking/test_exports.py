@@ -65,6 +65,7 @@ def test_reports_come_as_a_zip_with_grades_only_if_asked(desk, pupils, with_grad
     )
     more = [
         {"id": "../a", "name": "", "text": pupils[0]["text"]},
+        {"id": "CON", "name": "", "text": pupils[1]["text"]},
         {"id": "sv", "name": "", "text": swedish},
     ]
     essays = desk.bring_in(pupils[:2] + more)
@@ -79,7 +80,8 @@ def test_reports_come_as_a_zip_with_grades_only_if_asked(desk, pupils, with_grad
     assert list(files) == [
         "Åsa Lindvret pupil2.html",
         "Björn Sjöhamre pupil3.html",
-        "___a.html",
+        "_a.html",
+        "CON.3.html",
         "left out.txt",
     ]
     assert ("A final comment" in files["Åsa Lindvret pupil2.html"]) == bool(with_grades)

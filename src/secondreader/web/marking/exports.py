@@ -1,6 +1,5 @@
 """Taking grades out. Each comes from `Essay.final_grade`, which only a person can have set."""
 
-import re
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from markupsafe import Markup
 
 from secondreader import reading
 from secondreader.errors import UserError
+from secondreader.files import safe_name
 from secondreader.reports.feedback import feedback_report
 from secondreader.scale import Scale, parse_scale
 from secondreader.scale.cells import key_of
@@ -130,13 +130,17 @@ def write_reports(job: Job, group: str, with_grades: str) -> str:
                             context = {"essay": essay, "aspects": aspects}
                             marks = render_to_string("marking/report_marks.html", context)
                     report = feedback_report(feedback, name=str(essay), preface=Markup(marks))
-                    files.writestr(_file_name(essay, names), report)
+                    files.writestr(f"{safe_name(_whose(essay), names)}.html", report)
             if left_out:
                 files.writestr(_("left out") + ".txt", "\n".join(left_out))
         archive.seek(0)
         while content := archive.read(PART_BYTES):
             job.parts.create(content=content)
     return reverse("marking:export", args=[job.assignment_id])
+
+
+def _whose(essay: Essay) -> str:
+    return " ".join(dict.fromkeys(filter(None, [essay.group, essay.name, essay.key])))
 
 
 def current_reports(assignment: Assignment) -> QuerySet[Job]:
@@ -152,12 +156,3 @@ def edition(assignment: Assignment) -> str:
     held = Count("pk", filter=Essay.IN_MODERATION)
     totals = assignment.essays.aggregate(versions=Sum("version"), held=held, chosen=Count("remark"))
     return "v{versions} {held} {chosen}".format(**totals)
-
-
-def _file_name(essay: Essay, taken: set[str]) -> str:
-    words = " ".join(dict.fromkeys(filter(None, [essay.group, essay.name, essay.key])))
-    name = re.sub(r"[^\w -]", "_", words)[:100].strip()
-    if name.casefold() in taken:
-        name = f"{name} ({essay.pk})"
-    taken.add(name.casefold())
-    return f"{name}.html"
