@@ -1,7 +1,6 @@
 """`secondreader feedback`: a summary, JSON or a report for each essay."""
 
 import argparse
-import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -22,6 +21,7 @@ from secondreader.feedback import (
     summarise_class,
 )
 from secondreader.feedback.key_terms import METHODS
+from secondreader.files import safe_name
 from secondreader.reading import Essay, read_essay
 from secondreader.reports.terminal import summary
 from secondreader.translation import speaking
@@ -157,18 +157,9 @@ def _write_folder(
         raise UserError(f"{folder} is a file. Give --out a folder, or a name that ends in .html.")
     taken, links, digests, languages = {CLASS_PAGE}, [], [], []
     for essay, (page, found, language) in reports:
-        links.append((essay.name or essay.id, write(_file_name(essay.id, taken), page)))
+        links.append((essay.name or essay.id, write(safe_name(essay.id, taken), page)))
         digests.append(found)
         languages.append(language)
     if len(links) > 1:
         with speaking(max(sorted(set(languages)), key=languages.count)):
             write(CLASS_PAGE, class_report(summarise_class(digests), links))
-
-
-def _file_name(essay_id: str, taken: set[str]) -> str:
-    """Safe on any system, and unlike those taken even where case is ignored."""
-    name = re.sub(r"[^\w -]+", "_", essay_id).strip()[:60] or "essay"
-    if name.casefold() in taken or re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", name):
-        name += f".{len(taken)}"  # no other name has a dot
-    taken.add(name.casefold())
-    return name
