@@ -164,3 +164,14 @@ def test_a_discarded_upload_leaves_nothing(desk, pupils):
         Upload.objects.exists() or Arrival.objects.exists() or UploadedFile.objects.exists()
     )
     assert not Job.objects.exclude(state="done").exists()
+
+
+def test_swedish_labels_over_a_count_are_plural(desk, school):
+    school.teacher.language = "sv"
+    school.teacher.save()
+    upload = desk.preview(desk.moodle_zip)
+    assert '<dt>Nya uppsatser</dt><dd class="figure">3</dd>' in desk.get("preview", upload)
+    desk.accept(upload)
+    Essay.objects.update(grade="C", flagged=True)
+    page = desk.get("essays")
+    assert "Bedömda <span>3</span>" in page and "Flaggade <span>3</span>" in page

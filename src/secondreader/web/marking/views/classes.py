@@ -27,11 +27,11 @@ from secondreader.web.templating import paginate
 from secondreader.web.wording import later
 
 FILTERS = {
-    "ungraded": (later("Not graded"), ~Essay.GRADED),
-    "graded": (later("Graded"), Essay.GRADED),
-    "flagged": (later("Flagged"), Q(flagged=True)),
+    "ungraded": (later("To grade"), ~Essay.GRADED),
+    "graded": (later("With a grade"), Essay.GRADED),
+    "flagged": (later("With a flag"), Q(flagged=True)),
     "moderation": (later("In moderation"), Essay.IN_MODERATION),
-    "unreleased": (later("Not yet released"), Essay.UNRELEASED),
+    "unreleased": (later("To release"), Essay.UNRELEASED),
 }
 MOST_ASPECTS, MOST_FLAGGED = 8, 10
 

@@ -25,6 +25,11 @@ from secondreader.web.templating import paginate
 from secondreader.web.wording import later
 
 UPLOADS = limits.Rate("class upload", 200, 60)  # an exam board brings in many classes at a sitting
+# Over a count. An outcome's own label is for one essay, which Swedish inflects differently.
+PLURALS = {
+    Arrival.Outcome.NEW: later("New essays"),
+    Arrival.Outcome.REFUSED: later("Refused essays"),
+}
 ROLES = {
     "id": later("Id"),
     "name": later("Name"),
@@ -146,7 +151,11 @@ def preview(request: Request, upload_id: int) -> HttpResponse:
         "upload": upload,
         "assignment": upload.assignment,
         "files": list(upload.files.values_list("name", flat=True)),
-        "counts": [(kind.label, counts[kind]) for kind in Arrival.Outcome if kind in counts],
+        "counts": [
+            (PLURALS.get(kind, kind.label), counts[kind])
+            for kind in Arrival.Outcome
+            if kind in counts
+        ],
         "has_news": bool(counts.keys() - {"refused", "same"})
         or upload.arrivals.filter(outcome="same", draft__isnull=False).exists(),
         "has_grades": graded.exists(),
