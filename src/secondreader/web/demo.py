@@ -9,18 +9,20 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from secondreader.reading import read_essay
 from secondreader.translation import _, speaking, spoken
 from secondreader.web.accounts.models import Role, User
+from secondreader.web.courses.access import taught_assignments
 from secondreader.web.courses.models import Assignment, Course
 from secondreader.web.drafts import submitting
 from secondreader.web.drafts.models import Draft
 from secondreader.web.marking import demo as marking_demo
 
+LANGUAGES = ("sv", "en")
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries the examples inside the package; a clone has them at its top.
 EXAMPLES = (
@@ -30,30 +32,39 @@ EXAMPLES = (
 
 @transaction.atomic
 def fill() -> None:
-    if User.objects.filter(username="demo-teacher").exists():
-        return
-    teacher, student = _account(Role.TEACHER, "Tove Demo"), _account(Role.STUDENT, "Sam Demo")
-    for language in ("sv", "en"):
-        with speaking(language):
-            assignment = _assignment(language, teacher, student)
-        for name in ("earlier-draft.txt", "essay.txt"):
-            essay = read_essay(EXAMPLES / language / name)
-            draft = submitting.submit(assignment.tasks.get(), student, essay)
-        Draft.objects.filter(pk=draft.pk).update(shared=True)
-        marking_demo.fill(assignment)
+    """Make the teacher and the student, each with their samples, unless they are there."""
+    teacher, is_new = _account(Role.TEACHER, "Tove Demo")
+    if is_new:
+        for language in LANGUAGES:
+            with speaking(language):
+                assignment = _assignment(language, teacher)
+            marking_demo.fill(assignment, teacher, EXAMPLES / language / "class.csv")
+    student, is_new = _account(Role.STUDENT, "Sam Demo")
+    if is_new:
+        for language in LANGUAGES:
+            if oldest := taught_assignments(teacher).filter(language=language).last():
+                _enrol(student, oldest)
 
 
-def _account(role: Role, name: str) -> User:
-    no_password = make_password(None)
-    return User.objects.create(username=f"demo-{role}", name=name, role=role, password=no_password)
+def _account(role: Role, name: str) -> tuple[User, bool]:
+    details = {"name": name, "role": role, "password": make_password(None)}
+    return User.objects.get_or_create(username=f"demo-{role}", defaults=details)
 
 
-def _assignment(language: str, teacher: User, student: User) -> Assignment:
+def _enrol(student: User, assignment: Assignment) -> None:
+    assert assignment.course
+    assignment.course.students.add(student)
+    for name in ("earlier-draft.txt", "essay.txt"):
+        essay = read_essay(EXAMPLES / assignment.language / name)
+        draft = submitting.submit(assignment.tasks.all()[0], student, essay)
+    Draft.objects.filter(pk=draft.pk).update(shared=True)
+
+
+def _assignment(language: str, teacher: User) -> Assignment:
     examples = EXAMPLES / language
     title, task = _titled(examples / "task.txt")
     course = Course.objects.create(name=_("English, a sample course"))
     course.teachers.add(teacher)
-    course.students.add(student)
     assignment = course.assignments.create(
         title=title,
         language=language,
@@ -78,7 +89,8 @@ def enter(request: HttpRequest) -> HttpResponse:
     if not (settings.DEMO and settings.LOOPBACK_ONLY):
         raise Http404
     role = Role.TEACHER if request.POST.get("role") == Role.TEACHER else Role.STUDENT
-    user = get_object_or_404(User, username=f"demo-{role}")
+    fill()  # a visitor may have tried out erasure
+    user = User.objects.get(username=f"demo-{role}")
     auth.login(request, user)
     drafts = Draft.objects.filter(work__author=user, work__assignment__language=spoken())
     return redirect(drafts.first() or "home")
