@@ -129,6 +129,19 @@ def test_moving_an_essay_to_another_account_withdraws_its_release(desk, school, 
     assert not Essay.objects.filter(Essay.RELEASED).exists()
 
 
+def test_namesakes_are_told_apart_where_an_account_is_chosen(desk, school, essays):
+    school.classmate.name = school.student.name
+    school.classmate.save()
+    page = desk.get("details", essays[0])
+    assert "Sara Skrivmark (student)" in page and "Sara Skrivmark (classmate)" in page
+
+
+def test_an_essay_keeps_its_account_when_the_student_has_left_the_course(desk, school, essays):
+    desk.post("details", essays[0], author=school.student.pk)
+    school.course.students.remove(school.student)
+    assert f'<option value="{school.student.pk}" selected>' in desk.get("details", essays[0])
+
+
 def test_spelling_is_disregarded_here_and_in_the_pupils_next_essay(
     desk, desk_of, school, handed_in
 ):

@@ -53,6 +53,11 @@ class User(AbstractBaseUser):
         return super().normalize_username(username).lower()
 
     @property
+    def label(self) -> str:
+        """For where namesakes must be told apart."""
+        return f"{self.name} ({self.username})"
+
+    @property
     def can_teach(self) -> bool:
         return self.role != Role.STUDENT
 

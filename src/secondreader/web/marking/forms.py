@@ -65,6 +65,15 @@ class FileField(forms.FileField):
         return reading.File(file.name, file.read()) if file else None
 
 
+class AccountField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: User) -> str:
+        return obj.label
+
+
+class AccountsField(AccountField, forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    widget = forms.CheckboxSelectMultiple
+
+
 class PoolForm(Form):
     """Offers the user's other assignments that have grades in the same language and scale."""
 

@@ -14,11 +14,11 @@ from secondreader.errors import UserError
 from secondreader.reports.feedback import Views
 from secondreader.scale import parse_scale
 from secondreader.translation import _
-from secondreader.web.accounts.models import Request
+from secondreader.web.accounts.models import Request, User
 from secondreader.web.forms import Form
 from secondreader.web.marking import access, grading, opinions, survey
 from secondreader.web.marking.analysis import Brief
-from secondreader.web.marking.forms import GradeField, GradeForm
+from secondreader.web.marking.forms import AccountField, GradeField, GradeForm
 from secondreader.web.marking.models import Essay, Opinion, Setup
 from secondreader.web.marking.preview import waiting_hand_ins
 from secondreader.web.marking.views.common import posted
@@ -125,9 +125,10 @@ class DetailsForm(Form):
                 tasks, label=later("Task"), empty_label=None
             )
         taken = assignment.essays.exclude(Q(author=None) | Q(pk=essay.pk)).values("author")
-        students = assignment.course.students.exclude(pk__in=taken)
+        free = assignment.course.students.exclude(pk__in=taken)
+        students = User.objects.filter(Q(pk__in=free) | Q(pk=essay.author_id))  # who may have left
         if not essay.draft_id and students.exists():
-            self.fields["author"] = forms.ModelChoiceField(
+            self.fields["author"] = AccountField(
                 students,
                 label=later("The student's account"),
                 help_text=later("A grade can be released only to a student with an account."),

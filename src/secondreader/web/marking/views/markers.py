@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -14,19 +13,14 @@ from secondreader.translation import _, _n
 from secondreader.web.accounts.models import Request, Role, User
 from secondreader.web.forms import Form, TextArea
 from secondreader.web.marking import access, blind, rounds
-from secondreader.web.marking.forms import FileField
+from secondreader.web.marking.forms import AccountsField, FileField
 from secondreader.web.marking.models import Round
 from secondreader.web.marking.views.common import download
 from secondreader.web.wording import later
 
 
 class DealForm(Form):
-    users = forms.ModelMultipleChoiceField(
-        User.objects.none(),
-        label=later("Markers with accounts"),
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
+    users = AccountsField(User.objects.none(), label=later("Markers with accounts"), required=False)
     names = TextArea(
         label=later("Markers without accounts"),
         help_text=later("A name on each line. Each gets a packet that you download and send."),
