@@ -148,6 +148,23 @@ def test_a_new_hand_in_loses_the_old_texts_grade_after_a_warning(desk, school):
     assert essay.log.filter(kind="graded", value="E").exists()
 
 
+@pytest.mark.parametrize("change", ["nothing", "footnotes", "task"])
+def test_a_new_hand_in_of_the_same_body_brings_its_footnotes_and_task(desk, school, change):
+    desk.hand_in(school.student, "The same words.")
+    desk.bring_in()
+    draft = desk.hand_in(school.student, "The same words.")
+    if change == "footnotes":
+        draft.footnotes = ["Berg 2020, p. 4."]
+    elif change == "task":
+        draft.task = school.assignment.tasks.create(title="Homework")
+    draft.save()
+    upload = desk.preview()
+    assert outcomes(upload) == ["same" if change == "nothing" else "newer"]
+    desk.accept(upload)
+    essay = Essay.objects.get()
+    assert (essay.draft, essay.task, essay.text.footnotes) == (draft, draft.task, draft.footnotes)
+
+
 def test_an_essay_marked_after_the_preview_is_not_replaced(desk, pupils, essays):
     upload = desk.preview([pupils[0] | {"text": "A new version."}])
     assert outcomes(upload) == ["newer"]

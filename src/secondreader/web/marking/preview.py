@@ -179,7 +179,7 @@ def _judge(arrival: Arrival, essay: Essay) -> None:
     # A file's name or a row's number may come back in another class; a platform's id does not.
     is_named = essay.key != essay.name and same_name(essay.name, arrival.name)
     is_strangers = bool(essay.name and arrival.name) and not same_name(essay.name, arrival.name)
-    if arrival.fingerprint == essay.fingerprint and (is_authors or not is_strangers):
+    if _is_unchanged(arrival, essay) and (is_authors or not is_strangers):
         arrival.outcome = Outcome.GRADE if arrival.grade and not essay.grade else Outcome.SAME
         if arrival.grade and essay.grade not in ("", arrival.grade):
             arrival.remark = _("It keeps the grade {grade} that it has here.", grade=essay.grade)
@@ -192,3 +192,11 @@ def _judge(arrival: Arrival, essay: Essay) -> None:
         arrival.outcome = Outcome.NEWER
         if essay.grade:
             arrival.remark = _("The earlier text's grade, {grade}, is cleared.", grade=essay.grade)
+
+
+def _is_unchanged(arrival: Arrival, essay: Essay) -> bool:
+    """A student may hand in the same body again to mend a footnote or the choice of task."""
+    if arrival.fingerprint != essay.fingerprint:
+        return False
+    new, old = arrival.draft, essay.draft
+    return not (new and old) or (new.footnotes, new.task_id) == (old.footnotes, old.task_id)
