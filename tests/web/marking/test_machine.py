@@ -73,6 +73,27 @@ def test_a_model_that_is_not_good_enough_is_said_to_be_so_and_not_used(desk, sam
     assert not Setup.objects.exclude(model=None).exists()
 
 
+def test_a_pooled_model_that_a_colleague_uploads_does_not_echo_their_grades(
+    desk, desk_of, school, sample_class
+):
+    school.other_course.teachers.add(school.teacher)
+    theirs = school.other_course.assignments.create(title="Theirs", language="en", scale="F-A")
+    theirs.tasks.create(text=school.task.text)
+    there = desk_of(school.other_teacher, theirs)
+    desk.bring_in(sample_class[:20])
+    there.bring_in(sample_class[20:])
+    desk.post("models", pool=theirs.pk)
+    desk.work(surveys=False)
+    model = Model.objects.get()
+    there.post("upload-model", file=desk.file(bytes(model.content)))
+    there.work()
+    held_out = dict(model.lessons.values_list("essay", "held_out"))
+    opinions = Opinion.objects.filter(essay__assignment=theirs)
+    assert [o.reasons for o in opinions] == [held_out[o.pk]["reasons"] for o in opinions]
+    assert len(opinions) == 10 and "Stop using it" in there.get("models")
+    assert there.client.get(model.get_absolute_url()).status_code == 404  # it quotes other classes
+
+
 def test_a_file_that_is_no_model_is_refused(desk):
     assert desk.post("upload-model", file=desk.file(b"not a model")).status_code == 200
     assert not Model.objects.exists()

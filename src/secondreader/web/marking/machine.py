@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import Q
 
 from secondreader.errors import UserError
 from secondreader.scale import parse_scale
@@ -97,8 +98,9 @@ def receive(content: bytes, assignment: Assignment) -> Model:
         raise UserError(
             _("The model was trained for another scale than {scale}.", scale=assignment.scale)
         )
-    # If it was trained here, its held-out opinions are here too.
-    known = assignment.trained_models.filter(checksum=hashlib.sha256(content).hexdigest()).first()
+    # A copy of one that learnt from these essays would echo their grades. The original does not.
+    ours = Model.objects.filter(Q(assignment=assignment) | Q(pool=assignment))
+    known = ours.filter(checksum=hashlib.sha256(content).hexdigest()).first()
     return known or _create(assignment, content, scorer.essays)
 
 
