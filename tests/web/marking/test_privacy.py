@@ -62,6 +62,23 @@ def test_an_export_holds_all_of_one_student_and_nothing_of_others(
     assert data["machine_opinions"][0]["low"] == "D" and data["blind_grades"][0]["grade"] == "E"
 
 
+def test_an_export_of_private_drafts_alone_is_logged(desk, school, write, act):
+    write("Nobody has seen these words.")
+    assert "Nobody has seen" in str(desk.unzipped(act(export=1).content))
+    assert list(school.assignment.log.values_list("kind", "by")) == [("exported", "Ada Adminsson")]
+
+
+def test_a_students_own_download_names_the_aspects(desk, school, client_of):
+    aspect = school.assignment.aspects.create(name="Structure")
+    desk.hand_in(school.student, "An essay.")
+    desk.mark(desk.bring_in()[0], "C", **{aspect.key: "B"})
+    desk.post("release")
+    content = client_of(school.student).post(reverse("marking:own-data")).content
+    data = json.loads(desk.unzipped(content)["data.json"])
+    assert data["essays"][0]["released_aspects"] == {f"aspect-{aspect.pk}": "B"}
+    assert [list(row.values()) for row in data["aspects"]] == [[aspect.pk, "Structure"]]
+
+
 @pytest.mark.django_db(transaction=True)
 def test_erasure_leaves_no_trace_in_any_table_or_in_the_database_file(desk, history, act):
     lines = Entry.objects.count()

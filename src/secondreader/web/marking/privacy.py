@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -36,7 +37,8 @@ RELEASED = ("released_grade", "released_aspects", "released_comment")
 def own_export(user: User) -> bytes:
     """What the user can see of their own: no grade before its release, and no machine's."""
     fields = ("id", "assignment__title", "text__body", "text__footnotes", *RELEASED)
-    return _archive(user, {"essays": user.essays.values(*fields)})
+    essays = user.essays.all()
+    return _archive(user, {"essays": essays.values(*fields), "aspects": _aspects(essays)})
 
 
 @transaction.atomic
@@ -48,7 +50,7 @@ def full_export(essays: QuerySet[Essay], account: User | None, by: User) -> byte
         "essays": essays.values(),
         "texts": Text.objects.filter(essay__in=essays).values(),
         "assignments": essays.values("assignment", "assignment__title", "assignment__scale"),
-        "aspects": essays.values("assignment__aspects", "assignment__aspects__name"),
+        "aspects": _aspects(essays),
         "machine_opinions": Opinion.objects.filter(essay__in=anchored).values(),
         "moderation": Doubt.objects.filter(essay__in=essays).values(),
         "blind_grades": Remark.objects.filter(essay__in=essays).values(),
@@ -60,7 +62,15 @@ def full_export(essays: QuerySet[Essay], account: User | None, by: User) -> byte
         remark.marker = remark.marker if remark.grade else ""
         remark.save()
     Entry.objects.bulk_create(Entry.of(essay, Entry.Kind.EXPORTED, by) for essay in essays)
+    if account:  # a reading of private drafts is logged too
+        others = Assignment.objects.filter(works__author=account).exclude(essays__in=essays)
+        Entry.objects.bulk_create(Entry.of(each, Entry.Kind.EXPORTED, by) for each in others)
     return _archive(account, tables)
+
+
+def _aspects(essays: QuerySet[Essay]) -> Iterable[object]:
+    """The names behind the keys of the aspects' grades."""
+    return essays.values("assignment__aspects", "assignment__aspects__name")
 
 
 def _archive(account: User | None, tables: dict[str, Any]) -> bytes:
