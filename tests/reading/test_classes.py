@@ -130,3 +130,12 @@ def test_the_python_api_warns_of_each_refusal_and_raises_if_nothing_was_read():
         secondreader.read_essays(str(CASES / "essays" / "refuse-3.pdf"))
     with pytest.raises(secondreader.UserError, match=r"nothing\.txt: .* No such file"):
         secondreader.read_essays("nothing.txt")
+
+
+def test_documents_are_read_from_a_folder_that_is_named_like_a_saved_pages(read, tmp_path):
+    members = {"Bo.txt": "One.", "late_files/Åsa.txt": "Two.", "Bo_files/frame.html": "<p>Ad</p>"}
+    for path, text in members.items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(text)
+    for essays in (read(members), read_class(tmp_path)):
+        assert (owners(essays), essays.refused) == ([("Bo", "Bo"), ("Åsa", "Åsa")], [])

@@ -13,7 +13,8 @@ _CANVAS = re.compile(
 )
 _PERSON = re.compile(r"[^\W\d_]+(?:[ ,.'’_-]+[^\W\d_]+)+")
 _JUNK = re.compile(
-    r"(?:^|/)(?:\.|~\$|__MACOSX/|(?:thumbs\.db|desktop\.ini|icon\r)$|[^/]*_files/)|\.tmp$|~$",
+    r"(?:^|/)(?:\.|~\$|__MACOSX/|(?:thumbs\.db|desktop\.ini|icon\r)$)|\.tmp$|~$"
+    r"|_files/(?!$|.*\.(?:docx?|odt|pdf|rtf|md|txt|zip)$)",
     re.IGNORECASE,
 )
 _FILES_PER_STUDENT = 3
