@@ -26,11 +26,7 @@ class TextArea(forms.CharField):
         super().__init__(widget=forms.Textarea({"rows": rows}), **options)
 
     def to_python(self, value: Any) -> str:
-        return plain_lines(super().to_python(value) or "")
-
-
-def plain_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\0", "")
+        return (super().to_python(value) or "").replace("\r\n", "\n").replace("\0", "")
 
 
 @dataclass(frozen=True)

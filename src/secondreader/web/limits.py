@@ -72,5 +72,6 @@ LOGINS_BY_ADDRESS = Rate("login address", 300, 10)
 NEW_ACCOUNTS = Rate("new account", 1000, 60)
 DRAFTS = Rate("draft", 30, 10)
 CHOICES = Rate("choice about feedback", 200, 10)
-UPLOADS = Rate("model upload", 30, 60)
+CLASS_UPLOADS = Rate("class upload", 200, 60)  # an exam board brings in many at a sitting
+MODEL_UPLOADS = Rate("model upload", 30, 60)
 TEXTS = Rate("task or reference text", 100, 60)

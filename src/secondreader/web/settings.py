@@ -1,4 +1,4 @@
-"""Django's settings, from the environment that `startup.start` or an administrator has set."""
+"""Django's settings, from the environment that `startup.configure` or an administrator has set."""
 
 import os
 import secrets
@@ -28,7 +28,7 @@ if PUBLIC_URL:
 elif not LOOPBACK_ONLY:
     ALLOWED_HOSTS = ["*"]
 if PUBLIC_URL.startswith("https:"):
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
 
 SQLITE = {

@@ -14,6 +14,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import formats, timezone
 
+from secondreader.reports.pages import number, percent
 from secondreader.translation import _, _n, spoken
 
 PAGE_SIZE = 50
@@ -33,7 +34,7 @@ def environment(**options: Any) -> jinja2.Environment:
         "languages": settings.LANGUAGES,
         "loopback_only": lambda: settings.LOOPBACK_ONLY,
     }
-    templates.filters |= {"when": when, "number": number}
+    templates.filters |= {"when": when, "number": number, "percent": percent}
     return templates
 
 
@@ -51,10 +52,6 @@ def query(request: HttpRequest, **changes: object) -> str:
 
 def when(moment: datetime) -> str:
     return formats.date_format(timezone.localtime(moment), _("j M Y, H:i"))
-
-
-def number(value: float, decimals: int = 0) -> str:
-    return formats.number_format(round(value, decimals), decimals, force_grouping=True)
 
 
 def paginate(request: HttpRequest, items: Any) -> Page[Any]:

@@ -13,7 +13,7 @@ from secondreader import reading
 from secondreader.errors import UserError
 from secondreader.files import safe_name
 from secondreader.reports.feedback import feedback_report
-from secondreader.scale import Scale, parse_scale
+from secondreader.scale import parse_scale
 from secondreader.scale.cells import key_of
 from secondreader.translation import _, speaking
 from secondreader.web.courses.models import Assignment
@@ -29,12 +29,6 @@ def of_group(assignment: Assignment, group: str) -> QuerySet[Essay]:
     return essays.filter(group=group) if group else essays
 
 
-def _cell(grade: str, scale: Scale) -> str | float:
-    if not (grade and scale.numeric):
-        return grade
-    return int(number) if (number := float(grade)).is_integer() else number
-
-
 def grade_table(assignment: Assignment, group: str, suffix: str) -> bytes:
     scale, aspects = parse_scale(assignment.scale), list(assignment.aspects.all())
     headings = ["Id", _("Name"), _("Class"), _("Grade"), *(aspect.name for aspect in aspects)]
@@ -43,7 +37,7 @@ def grade_table(assignment: Assignment, group: str, suffix: str) -> bytes:
         for essay in of_group(assignment, group).iterator(BATCH):
             grade = essay.final_grade
             grades = [grade, *(essay.aspects.get(a.key, "") if grade else "" for a in aspects)]
-            cells = [_cell(grade, scale) for grade in grades]
+            cells = map(scale.cell, grades)
             comment = essay.comment if grade else ""
             yield [essay.key, essay.name, essay.group, *cells, comment, essay.marker, status(essay)]
 

@@ -49,7 +49,7 @@ def upload(request: Request, assignment_id: int) -> HttpResponse:
     form = ModelFileForm(*posted(request))
     if form.is_valid():
         try:
-            limits.UPLOADS.spend(request.user.pk)
+            limits.MODEL_UPLOADS.spend(request.user.pk)
             model = machine.receive(form.cleaned_data["file"].content, assignment)
         except UserError as error:
             form.add_error("file", str(error))

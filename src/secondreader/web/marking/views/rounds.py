@@ -10,7 +10,6 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from secondreader.reports.pages import percent
 from secondreader.scale import parse_scale
 from secondreader.translation import _, _n
 from secondreader.web.accounts.models import Request, User
@@ -149,7 +148,6 @@ def report(request: Request, round_id: int) -> HttpResponse:
         "round": round,
         "assignment": round.assignment,
         "samples": samples,
-        "percent": percent,
         "severity": findings.severity_fragment(round) if samples else "",
     }
     return render(request, "marking/round_report.html", context)

@@ -24,7 +24,6 @@ from secondreader.web.marking.views.common import posted
 from secondreader.web.templating import paginate
 from secondreader.web.wording import later
 
-UPLOADS = limits.Rate("class upload", 200, 60)  # an exam board brings in many classes at a sitting
 # Over a count. An outcome's own label is for one essay, which Swedish inflects differently.
 PLURALS = {
     Arrival.Outcome.NEW: later("New essays"),
@@ -115,7 +114,7 @@ def upload(request: Request, assignment_id: int) -> HttpResponse:
         waiting = waiting_hand_ins(assignment).count()
         context = {"assignment": assignment, "form": form, "waiting": waiting}
         return render(request, "marking/upload.html", context)
-    UPLOADS.spend(request.user.pk)
+    limits.CLASS_UPLOADS.spend(request.user.pk)
     data = form.cleaned_data
     task = data.get("task") or assignment.tasks.all()[0]
     with transaction.atomic():
