@@ -190,6 +190,7 @@ def page(chromium_path, live_server):
         page.on("request", watch_request)
         yield page
         browser.close()
+        connection.close()  # under Playwright's event loop, Django has opened a second one
     assert faults == []
 
 
