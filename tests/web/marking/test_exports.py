@@ -26,6 +26,15 @@ def test_a_table_holds_final_grades_and_no_others(desk, essays, button, name):
     assert [row.cell("Comment") for row in rows] == ["'=1+1" if button else "=1+1", None, None]
 
 
+@pytest.mark.parametrize("page", ["export", "release"])
+def test_a_grade_does_not_leave_without_a_word_of_a_newer_hand_in(desk, school, page):
+    desk.hand_in(school.student, "The first version.")
+    desk.mark(desk.bring_in()[0], "E")
+    assert "been handed in" not in desk.get(page)
+    desk.hand_in(school.student, "The second version.")
+    assert "1 draft has been handed in and is not here yet" in desk.get(page)
+
+
 def test_one_class_can_be_taken_out_alone(desk, pupils):
     desk.bring_in(pupils[:1], group="9A")
     desk.bring_in(pupils[1:], group="9B")

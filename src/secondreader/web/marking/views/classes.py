@@ -136,8 +136,12 @@ def aspects(request: Request, assignment_id: int) -> HttpResponse:
 def release(request: Request, assignment_id: int) -> HttpResponse:
     assignment = taught_assignment(request, assignment_id)
     if request.method != "POST":
-        due = assignment.essays.filter(Essay.UNRELEASED).count()
-        return render(request, "marking/release.html", {"assignment": assignment, "due": due})
+        context = {
+            "assignment": assignment,
+            "due": assignment.essays.filter(Essay.UNRELEASED).count(),
+            "waiting": waiting_hand_ins(assignment).count(),
+        }
+        return render(request, "marking/release.html", context)
     count = grading.release(assignment.essays.all(), request.user)
     messages.success(
         request, _n("{count} grade is released.", "{count} grades are released.", count)

@@ -18,6 +18,7 @@ from secondreader.web.forms import Form
 from secondreader.web.marking import exports, jobs
 from secondreader.web.marking.forms import FileField, group_names
 from secondreader.web.marking.models import Entry, Essay, Job
+from secondreader.web.marking.preview import waiting_hand_ins
 from secondreader.web.marking.views.common import download, tab
 from secondreader.web.wording import later
 
@@ -66,6 +67,7 @@ def _page(
         "export",
         assignment,
         counts=counts,
+        waiting=waiting_hand_ins(assignment).count(),
         scale=parse_scale(assignment.scale),
         table=GroupForm(groups=groups),
         worksheet=worksheet or WorksheetForm(groups=groups),
