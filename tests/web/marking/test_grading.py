@@ -183,6 +183,16 @@ def test_the_scale_is_locked_by_the_first_grade(desk, school, essays):
     assert "cannot change" in desk.client.post(address, fields | {"scale": "F-A"}).text
 
 
+def test_the_scale_is_locked_by_a_grade_that_is_kept_for_training(desk, school, essays):
+    desk.mark(essays[0], "C")
+    desk.pretend_opinions().delete()
+    desk.mark(essays[0], "")
+    fields = {"title": "Phones", "language": "en", "genre": "argumentative", "scale": "A,B,X,C"}
+    desk.client.post(reverse("edit-assignment", args=[school.assignment.pk]), fields)
+    school.assignment.refresh_from_db()
+    assert (essays[0].own_grade, school.assignment.scale) == ("C", "F-A")
+
+
 def test_what_people_type_stays_text_on_every_page(desk, school):
     markup = "<img src=x>"
     row = {"id": markup, "name": markup, "text": f"We think so. {markup}", "class": markup}

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from django.db.models import Q
+
 from secondreader.errors import UserError
 from secondreader.translation import _
 from secondreader.web.courses.models import Assignment
@@ -9,7 +11,8 @@ from secondreader.web.marking.models import Essay, Setup
 
 
 def check_change(assignment: Assignment, changed_fields: Collection[str]) -> None:
-    is_marked = assignment.essays.filter(Essay.GRADED | ~Essay.WITHOUT_ASPECTS).exists()
+    kept = Essay.RELEASED | ~Q(own_grade="")  # these outlast a grade that is cleared
+    is_marked = assignment.essays.filter(Essay.GRADED | ~Essay.WITHOUT_ASPECTS | kept).exists()
     if "scale" in changed_fields and (is_marked or assignment.uploads.exists()):
         raise UserError(_("The scale cannot change once there are grades or an upload waiting."))
     has_model = Setup.objects.filter(assignment=assignment, model__isnull=False).exists()
