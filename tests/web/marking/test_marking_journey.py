@@ -123,6 +123,10 @@ def test_from_a_moodle_zip_to_the_filled_in_worksheet(page, log_in, accessible, 
     for name in ("overview", "log", "export"):
         page.goto(desk.address(name))
         accessible()
+    for button, suffix in (("Download for Excel", ".xlsx"), ("Download as CSV", ".csv")):
+        with page.expect_download() as download:
+            press(button)
+        assert download.value.suggested_filename.endswith(suffix)
     choose("The grading worksheet", desk.worksheet.name, desk.worksheet.read_bytes())
     press("Fill in the worksheet")
     accessible()  # it warns that the added students have no rows

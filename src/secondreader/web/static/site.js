@@ -15,8 +15,9 @@ for (const button of document.querySelectorAll("[data-copy]")) {
 const lastSent = new WeakMap();
 document.addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;
-  if (event.timeStamp - lastSent.get(event.target) < 3000) event.preventDefault();
-  else lastSent.set(event.target, event.timeStamp);
+  const button = event.submitter ?? event.target;
+  if (event.timeStamp - lastSent.get(button) < 3000) event.preventDefault();
+  else lastSent.set(button, event.timeStamp);
 });
 
 document.querySelector("[aria-invalid=true]")?.focus();
