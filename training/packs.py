@@ -5,11 +5,13 @@ hunspell-en-us. Whatever is fitted on a pack's tags must be refitted afterwards.
 """
 
 import json
+import re
 import sys
 import tempfile
 from pathlib import Path
 
 import wordfreq
+from hunspell import Hunspell
 
 from benchmarks.common import CORPORA
 from secondreader import packs
@@ -43,6 +45,22 @@ def build(code: str, scratch: Path) -> None:
     arguments = [str(a) for option, paths in options.items() if paths for a in (option, *paths)]
     if main(["language", "build", code, *arguments]):
         sys.exit(1)
+    if code == "en":
+        list_ordinals(packs.SHIPPED / code / "dictionaries", DICTIONARIES[code])
+
+
+def list_ordinals(folder: Path, names: list[str]) -> None:
+    """In place of the rules that build them, which triple the time to refuse any other word."""
+    checker = Hunspell(names[0], hunspell_data_dir=str(folder))
+    words = (f"{n}{ending}" for n in range(10, 1001) for ending in ("st", "nd", "rd", "th"))
+    lines = [
+        f"{word}\t{checker.analyze(word)[0].strip()}\n" for word in words if checker.spell(word)
+    ]
+    with (folder / f"{names[0]}.dic").open("a", encoding="utf-8") as dictionary:
+        dictionary.writelines(lines)
+    for path in folder.glob("*.aff"):
+        rules = re.sub(r"(?m)^COMPOUNDRULE .*\n", "", path.read_text(encoding="utf-8"))
+        path.write_text(rules, encoding="utf-8")
 
 
 def list_other_languages() -> None:
