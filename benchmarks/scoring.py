@@ -63,7 +63,7 @@ def on_split(fitting: Corpus, test: Corpus, with_encoder: bool) -> dict[str, tup
     for name, (method, learnt, asked) in runs.items():
         grades, prior = fitting.column("grade"), prior_without(fitting.name)
         model = train(learnt, grades, fitting.scale, method=method, prior=prior)
-        opinions = list(map(model.weigh, asked.narrowed(model.examiner)))
+        opinions = model.weigh(asked.narrowed(model.examiner))
         grade, low, high = (
             test.scale.steps(getattr(opinion, part) for opinion in opinions)
             for part in ("grade", "low", "high")

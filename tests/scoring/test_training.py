@@ -83,7 +83,7 @@ def test_held_out_opinions_are_the_held_out_scores_with_reasons(english):
 def test_an_ungraded_row_gets_the_models_ordinary_score(english):
     grades = [None, *english.grades[1:]]
     model = train(english.measured, grades)
-    ordinary = model.weigh(english.measured.narrowed(model.examiner)[0]).score
+    ordinary = model.weigh(english.measured.narrowed(model.examiner))[0].score
     found = held_out(english.measured, SCALE.steps(grades), SCALE).score[0]
     assert found == pytest.approx(ordinary, abs=1e-4)
 

@@ -5,6 +5,7 @@ Only the one that was asked for is imported.
 """
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -56,6 +57,7 @@ def build_parser(chosen: Sequence[str]) -> Parser:
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     gc.set_threshold(50_000)  # essays make many small objects and next to no cycles
+    atexit.register(gc.freeze)  # or a last collection would take the packs apart, word by word
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise be cp1252
     try:

@@ -56,7 +56,7 @@ def run_scores(content: Content, runs: Candidates, centrality: Floats) -> Floats
     shares = centrality / terms.spread(np.maximum(terms.maxima(centrality), 1e-12))
     is_own = np.arange(LONGEST)[:, None] < runs.lengths
     sums = (shares[content.term_of[_tokens(runs)]] * is_own).sum(axis=0).round(9)
-    return np.where(runs.lengths > 1, 1 + sums * runs.uses.sizes, sums)
+    return np.asarray(np.where(runs.lengths > 1, 1 + sums * runs.uses.sizes, sums))
 
 
 def doubtful(content: Content, phrases: Candidates) -> Mask:

@@ -49,9 +49,10 @@ class NgramTable:
         """Each key's value; 0 where it has none."""
         if not len(self.keys):
             return np.zeros(np.shape(keys), self.values.dtype)
-        rows = self._rows.take(self._slots(keys))
-        crowded = np.nonzero(rows < 0)
-        rows[crowded] = self.keys[:-1].searchsorted(keys[crowded])
+        signed = self._rows.take(self._slots(keys))
+        rows = np.abs(signed, dtype=np.intp)
+        unsure = np.nonzero((signed < 0) & (self.keys.take(rows) != keys))
+        rows[unsure] = self.keys[:-1].searchsorted(keys[unsure])
         return np.asarray(self.values.take(rows) * (self.keys.take(rows) == keys))
 
     def stored(self, name: str) -> dict[str, NDArray[Any]]:
@@ -59,11 +60,12 @@ class NgramTable:
 
     @cached_property
     def _rows(self) -> NDArray[np.int32]:
-        """A hash table that spares most keys the binary search; -1 where keys collide."""
+        """A hash table that spares most keys the binary search; negative where keys collide."""
         rows = np.zeros(1 << self._bits, np.int32)
         slots, own = self._slots(self.keys), np.arange(len(self.keys))
-        rows[slots] = own
-        rows[slots[rows[slots] != own]] = -1
+        rows[slots[::-1]] = own[::-1]  # the first keys are those of the commonest words
+        crowded = slots[rows[slots] != own]
+        rows[crowded] = -np.maximum(rows[crowded], 1)
         return rows
 
     @cached_property

@@ -6,6 +6,8 @@ places is worked out once. Tagging a text is then a sum of five rows a token and
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 
@@ -38,8 +40,8 @@ def evidence(word: str, dictionary: Dictionary) -> list[str]:
         return ["edge"]
     if kind_of(word) == Kind.PLACEHOLDER:
         return ["name's" if word.endswith("'s") else "name"]
-    lower = re.sub(r"\d", "0", word.lower())
-    shape = re.sub(r"(.)\1+", r"\1", "".join(map(_shape, word[:40])))
+    lower = word.lower() if word.isalpha() else re.sub(r"\d", "0", word.lower())
+    shape = "".join([shape for shape, _run in groupby(word[:40], _shape)])
     head = word.rpartition("-")[2] or word
     known = "common" if dictionary.knows(head.lower()) else str(dictionary.knows(head))
     entry = head.lower() if known == "common" else head
@@ -51,15 +53,16 @@ def evidence(word: str, dictionary: Dictionary) -> list[str]:
         f"length {min(len(word), 12) // 2}",
         f"entry {flags} {affixes}",
         f"affixes {affixes} {lower[-2:]}",
-        *(f"end {lower[-size:]}" for size in range(1, min(len(lower), 5) + 1)),
-        *(f"start {lower[:size]}" for size in range(2, min(len(lower), 4))),
-        *(f"flag {flag}" for flag in sorted(set("".join(flags)))),
-        *(f"stem {stem}" for stem in dictionary.stems(entry)),
-        *(f"word {part}" for part in dictionary.parts(entry)[-1:]),
+        *["end " + lower[-size:] for size in range(1, min(len(lower), 5) + 1)],
+        *["start " + lower[:size] for size in range(2, min(len(lower), 4))],
+        *map("flag ".__add__, sorted(set("".join(flags)))),
+        *map("stem ".__add__, dictionary.stems(entry)),
+        *map("word ".__add__, dictionary.parts(entry)[-1:]),
     ]
     return list(dict.fromkeys(found))
 
 
+@lru_cache(1024)
 def _shape(character: str) -> str:
     if character.isalpha():
         return "A" if character.isupper() else "a"

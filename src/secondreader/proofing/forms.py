@@ -20,10 +20,12 @@ class Forms:
         self._words: Ints = arrays.get("word_steps", empty).cumsum(dtype=np.intp)
         self._tags: Ints = arrays.get("tags", empty)
         self._lemmas: Ints = arrays.get("lemma_steps", empty) + self._words
-        self._starts = self._words.searchsorted(np.arange(len(language.reference.words) + 1))
+        ids = np.arange(len(language.reference.words) + 1)
+        self._starts: list[int] = self._words.searchsorted(ids).tolist()
+        self.inflections = lru_cache(WORD_CACHE)(self._inflections)
         self.tags = lru_cache(WORD_CACHE)(self._tags_of)
 
-    def inflections(self, word: str) -> list[tuple[str, int]]:
+    def _inflections(self, word: str) -> list[tuple[str, int]]:
         """The forms that share a lemma with the word, commonest first, each with a tag."""
         prefix, rows = self._rows(word)
         lemmas = set(self._lemmas[rows].tolist()) - {0}

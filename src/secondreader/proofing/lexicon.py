@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from secondreader.arrays import Ints
 from secondreader.language import Language
 from secondreader.language.storage import pack_words, unpack_words
 from secondreader.proofing import stored
@@ -108,16 +108,13 @@ class Lexicon:
         stop = self._first_of_length[len(sounds) + 3]
         differing = np.bitwise_count(self._letters[first:stop] ^ np.uint64(letter_bits(sounds)))
         rows = (differing <= self._reach[first:stop]).nonzero()[0] + first
-        by_sound = _distances(sounds, self._sounds[rows].tolist())
-        close = by_sound <= min(max(by_sound.min(initial=9), 1) + 1, 3)
+        by_sound = cdist(
+            [sounds], self._sounds[rows].tolist(), scorer=OSA.distance, dtype=np.int32
+        )[0]
+        close = (by_sound <= min(max(by_sound.min(initial=9), 1) + 1, 3)).nonzero()[0]
         rows, by_sound = rows[close], by_sound[close]
-        by_letter = _distances(word, list(map(str.lower, self._words[rows].tolist())))
-        remoteness = by_letter + 0.8 * by_sound - 0.5 * self._zipfs[rows]
-        best = remoteness.argsort(kind="stable")[: NEIGHBOURS + 1]
-        columns = self._words[rows[best]], self._zipfs[rows[best]], by_letter[best], by_sound[best]
-        found = map(Neighbour, *(column.tolist() for column in columns))
-        return tuple(neighbour for neighbour in found if neighbour.by_letter)
-
-
-def _distances(word: str, others: list[str]) -> Ints:
-    return np.asarray(cdist([word], others, scorer=OSA.distance, dtype=np.int32)[0])
+        others, zipfs = self._words[rows].tolist(), self._zipfs[rows]
+        by_letter = list(map(OSA.distance, repeat(word), map(str.lower, others)))
+        best = (by_letter + 0.8 * by_sound - 0.5 * zipfs).argsort(kind="stable")[: NEIGHBOURS + 1]
+        found = list(zip(others, zipfs.tolist(), by_letter, by_sound.tolist(), strict=True))
+        return tuple([Neighbour._make(found[row]) for row in best.tolist() if by_letter[row]])

@@ -28,12 +28,14 @@ class Traits:
                 self.forms_of_tag[tag] += [name] * bool(found)
         self.names = {*self._shapes, *_KINDS, "@unknown", "@well_known", "@edge", *CONTEXTS}
         self.names |= {sign + name for sign in ":~+" for name in table.get("forms", {})}
+        self._of_tag = [tuple(f":{name}" for name in names) for names in self.forms_of_tag]
         self._of_tags = lru_cache(WORD_CACHE)(self._readings)
+        self._of_word = lru_cache(WORD_CACHE)(self._word_traits)
 
-    def of(self, word: str, tag: int) -> list[str]:
-        return [*self._of_word(word), *(f":{name}" for name in self.forms_of_tag[tag])]
+    def of(self, word: str, tag: int) -> tuple[str, ...]:
+        return self._of_word(word) + self._of_tag[tag]
 
-    def _of_word(self, word: str) -> tuple[str, ...]:
+    def _word_traits(self, word: str) -> tuple[str, ...]:
         reference = self._language.reference
         traits = [word.lower(), _KINDS[kind_of(word)]]
         traits += [name for name, shape in self._shapes.items() if shape.match(word)]

@@ -1,9 +1,11 @@
 """A trained model, and its opinion of an essay."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+
+import numpy as np
 
 from secondreader.files import replacing
 from secondreader.language import load_language
@@ -54,18 +56,34 @@ class Trait:
     def scale(self) -> Scale | None:
         return parse_scale(self.declared_scale) if self.declared_scale else None
 
-    def opinion(self, mark: Mark, flags: tuple[Flag, ...]) -> Opinion:
-        score, baseline, unit = mark.score, mark.baseline, 1.0
-        if self.scale and self.scale.numeric:
-            score, baseline, beside = self.scale.to_points([score, baseline, score + 1e-6]).tolist()
-            moved = mark.score - mark.baseline
-            unit = (score - baseline) / moved if abs(moved) > 1e-6 else (beside - score) / 1e-6
+    def opinions(
+        self, essays: Sequence[Evidence], mark: Callable[[list[Evidence]], list[Mark]]
+    ) -> list[Opinion]:
+        """`mark` is given the essays that are not declined."""
+        kept = [essay for essay in essays if not essay.declined]
+        marks = mark(kept) if kept else []
+        given = map(self._opinion, kept, marks, *self._in_points(marks))
+        return [Opinion(flags=essay.flags) if essay.declined else next(given) for essay in essays]
+
+    def _in_points(self, marks: list[Mark]) -> list[list[float]]:
+        """The scores, the baselines, and what a step is worth between the two."""
+        steps = np.array([[mark.score for mark in marks], [mark.baseline for mark in marks]])
+        if not (self.scale and self.scale.numeric):
+            return [*steps.tolist(), [1.0] * len(marks)]
+        scores, baselines = self.scale.to_points(steps)
+        other = np.where(abs(steps[0] - steps[1]) > 1e-6, steps[1], steps[0] + 1e-6)
+        units = (scores - self.scale.to_points(other)) / (steps[0] - other)
+        return [scores.tolist(), baselines.tolist(), units.tolist()]
+
+    def _opinion(
+        self, essay: Evidence, mark: Mark, score: float, baseline: float, unit: float
+    ) -> Opinion:
         amounts = sorted(mark.reasons.items(), key=lambda item: -abs(item[1]))
         reasons = tuple(Reason(aspect, amount * unit) for aspect, amount in amounts if amount)
         grade = low = high = None
         if self.scale and mark.grades:
             grade, low, high = (self.scale.grades[step] for step in mark.grades)
-        return Opinion(grade, score, low, high, flags + mark.flags, baseline, reasons)
+        return Opinion(grade, score, low, high, essay.flags + mark.flags, baseline, reasons)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,16 +129,17 @@ class Model:
         return self.judge([Script(text, as_task(task), disregard_spelling)])[0]
 
     def judge(self, scripts: Sequence[Script]) -> list[Opinion]:
-        return list(map(self.weigh, self.examiner(scripts)))
+        return self.weigh(self.examiner(scripts))
 
-    def weigh(self, essay: Evidence) -> Opinion:
-        def opinion(trait: Trait) -> Opinion:
-            if essay.declined:
-                return Opinion(flags=essay.flags)
-            return trait.opinion(trait.marker.mark(essay, self.examiner), essay.flags)
-
-        traits = {name: opinion(trait) for name, trait in self.traits.items()}
-        return replace(opinion(self.overall), traits=traits) if traits else opinion(self.overall)
+    def weigh(self, essays: Sequence[Evidence]) -> list[Opinion]:
+        overall, *by_trait = (
+            trait.opinions(essays, partial(trait.marker.mark, examiner=self.examiner))
+            for trait in (self.overall, *self.traits.values())
+        )
+        return [
+            replace(opinion, traits=dict(zip(self.traits, own, strict=True))) if own else opinion
+            for opinion, *own in zip(overall, *by_trait, strict=True)
+        ]
 
     def to_bytes(self) -> bytes:
         from secondreader.scoring.model_file import pack

@@ -135,6 +135,6 @@ def _try_out(model: Model) -> None:
     examiner = replace(model.examiner, encoder=None, guards=False)
     [sample] = examiner([Script(" ".join(list(load_language(model.language).common_words)[:20]))])
     every_ngram = np.arange(len(examiner.vocabulary.buckets), dtype=np.uint16)
-    score = model.weigh(Evidence((), sample.features, every_ngram, states)).score
+    score = model.weigh([Evidence((), sample.features, every_ngram, states)])[0].score
     if score is None or not math.isfinite(score):
         raise ValueError

@@ -1,14 +1,16 @@
 """The n-grams of an essay, hashed into buckets, and those that a class has in common."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from secondreader.arrays import Floats, Hashes, Ints, distinct, runs_of
+from secondreader.arrays import Floats, Hashes, Ints, distinct, runs_of, share
 from secondreader.groups import Groups
+from secondreader.language.tokens import WORD_CACHE
 from secondreader.scoring.words import Words, hash_of
 
 Columns = NDArray[np.uint16]
@@ -89,11 +91,14 @@ class Vocabulary:
             row[place_of[columns]] = values
         return matrix[:, :-1]
 
-    def weigh(self, essay: Columns, weights: NDArray[np.float32]) -> Floats:
-        """The weighted sum of an essay's values in each block."""
-        columns, values = self.values(essay)
-        sums = np.bincount(self.blocks[columns], values * weights[columns], len(BLOCKS))
-        return sums.astype(float)
+    def weigh(self, essays: Sequence[Columns], weights: NDArray[np.float32]) -> Floats:
+        """Essay × block: the weighted sum of its `values` there."""
+        terms = np.array([self.rarities * weights, self.rarities**2])
+        sums = np.zeros((2, len(essays), len(BLOCKS)))
+        edges = self.blocks.searchsorted(np.arange(len(BLOCKS) + 1)).astype(np.uint16)
+        for row, columns in enumerate(essays):
+            sums[:, row] = Groups(columns.searchsorted(edges)).sums(terms.take(columns, axis=1).T).T
+        return share(sums[0], np.sqrt(sums[1]))
 
     def commonest(self, most: int | None) -> Ints:
         """So many columns of each block, or all."""
@@ -135,7 +140,10 @@ def _commonest(buckets: Ints, users: NDArray[np.integer], most: int | None) -> I
 def _letter_buckets(token: str) -> bytes:
     """Case is kept, so that these also see how capitals are used."""
     marked = f" {token[:30]} "
-    found = (marked[at : at + size] for size in _LETTERS for at in range(len(marked) - size + 1))
-    return np.array(
-        [hash_of(gram) >> 32 - _BITS | 1 << _BITS for gram in found], np.int32
-    ).tobytes()
+    found = [marked[at : at + size] for size in _LETTERS for at in range(len(marked) - size + 1)]
+    return b"".join(map(_letter_bucket, found))
+
+
+@lru_cache(WORD_CACHE)
+def _letter_bucket(letters: str) -> bytes:
+    return (hash_of(letters) >> 32 - _BITS | 1 << _BITS).to_bytes(4, sys.byteorder)

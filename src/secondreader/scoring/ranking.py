@@ -25,7 +25,7 @@ _VARIANCES = {"words": 0.5, "letters": 0.5}
 def rank(measured: Measured, prior: dict[str, float] | None = None) -> list[Opinion]:
     """Scores in standard deviations from the class's mean."""
     model = prior_model(measured, prior)
-    return list(map(model.weigh, measured.narrowed(model.examiner)))
+    return model.weigh(measured.narrowed(model.examiner))
 
 
 def untrained(
@@ -54,7 +54,7 @@ def prior_model(measured: Measured, prior: dict[str, float] | None = None) -> Mo
     ngram_weights = _WORDING_SAY * _wording_of(
         [ngrams[row] for row in sample], scores[sample], vocabulary
     )
-    wording = np.array([vocabulary.weigh(essay, ngram_weights).sum() for essay in ngrams])
+    wording = vocabulary.weigh(ngrams, ngram_weights).sum(axis=1)
     echo = float((wording - wording.mean()) @ scores / (scores @ scores or 1))
     spread = float((scores * (1 - echo) + wording).std()) or 1.0
     marker = PriorMarker(

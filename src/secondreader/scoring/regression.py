@@ -37,13 +37,13 @@ class Regression:
         curved = wave_values(standard, self.waves) @ self.wave_weights
         return np.asarray(self.level + standard @ self.weights + curved)
 
-    def wording(self, essay: Evidence, vocabulary: Vocabulary) -> Floats:
-        """What each of `WORDING_ASPECTS` adds, against a typical essay."""
-        parts = -self.typical_wording
-        parts[:-1] += vocabulary.weigh(essay.ngrams, self.ngram_weights)
+    def wording(self, essays: Sequence[Evidence], vocabulary: Vocabulary) -> Floats:
+        """What each of `WORDING_ASPECTS` adds to each essay, against a typical one."""
+        ngrams = vocabulary.weigh([essay.ngrams for essay in essays], self.ngram_weights)
+        states = np.zeros(len(essays))
         if len(self.state_weights):
-            parts[-1] += self.state_scaling(essay.states) @ self.state_weights
-        return parts
+            states[:] = [self.state_scaling(essay.states) @ self.state_weights for essay in essays]
+        return np.column_stack([ngrams, states]) - self.typical_wording
 
 
 def fit_regression(
@@ -91,7 +91,7 @@ def fit_regression(
         np.zeros(len(WORDING_ASPECTS)),
     )
 
-    wording = np.array([regression.wording(essay, vocabulary) for essay in essays])
+    wording = regression.wording(essays, vocabulary)
     chunks = np.array_split(design.standard, len(essays) // _CHUNK + 1)
     outputs = np.concatenate(list(map(regression.from_features, chunks))) + wording.sum(axis=1)
     outputs[graded] = design.standard[graded] @ prior + held_out

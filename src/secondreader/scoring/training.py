@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -75,13 +76,10 @@ def held_out_opinions(
     scale = choose_scale(scale, grades)
     marker, predictions = _fit(measured, scale.steps(grades), len(scale), "default")
     assert isinstance(marker, RegressionMarker)
-    trait, examiner = Trait(marker, str(scale)), _examiner_for(measured, "default")
-    return [
-        Opinion(flags=essay.flags)
-        if essay.declined
-        else trait.opinion(marker.mark(essay, examiner, row), essay.flags)
-        for essay, row in zip(measured.narrowed(examiner), np.transpose(predictions), strict=True)
-    ]
+    examiner = _examiner_for(measured, "default")
+    own = Predictions(*(column[~measured.declined] for column in predictions))
+    mark = partial(marker.mark, examiner=examiner, held_out=own)
+    return Trait(marker, str(scale)).opinions(measured.narrowed(examiner), mark)
 
 
 def _examiner_for(measured: Measured, method: str) -> Examiner:
