@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 import secondreader
-from benchmarks.common import CACHE, CORPORA, publish, read_jsonl, table
+from benchmarks.common import CACHE, CORPORA, ROOT, publish, read_jsonl, table
 from benchmarks.national import HEADINGS, recombined
 from benchmarks.timing import SECONDREADER, run, write_csv
 
@@ -41,7 +41,7 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def one_text(code: str, model: Path | None) -> list[list[object]]:
+def one_text(code: str, model: Path) -> list[list[object]]:
     source, seconds = paragraphs(code), {}
     secondreader.analyse("\n\n".join(source[-20:]))  # loads the pack
     for length in WORDS:
@@ -57,7 +57,7 @@ def one_text(code: str, model: Path | None) -> list[list[object]]:
             "`feedback --out --previous`": [*report, "--previous", earlier],
             "`feedback --method betweenness`": ["feedback", essay, "--method", "betweenness"],
             "`features`": ["features", essay],
-            **({"`score`": ["score", essay, "--model", model]} if model else {}),
+            "`score`": ["score", essay, "--model", model],
         }
         for name, command in commands.items():
             seconds.setdefault(name, []).append(run(SECONDREADER, *command).seconds)
@@ -87,13 +87,15 @@ def many_essays(model: Path) -> list[list[object]]:
 def main() -> None:
     model = WORK / "model"
     classes = many_essays(model)
+    swedish_model = WORK / "swedish-model"
+    run(SECONDREADER, "train", ROOT / "examples/sv/class.csv", "--out", swedish_model)
     publish(
         "Small and large input",
         "`python -m benchmarks.sizes`. Seconds for the whole command, on one core, for one text"
         " joined from university papers (English) or parliamentary prose (Swedish):",
         table(
             ["Job", "Language", *(f"{n:,} words" for n in WORDS)],
-            [*one_text("en", model), *one_text("sv", None)],
+            [*one_text("en", model), *one_text("sv", swedish_model)],
         ),
         "And on all cores, for a table of recombined ELLIPSE essays:",
         table(["Job", *(f"{n:,} essays" for n in ESSAYS)], classes),

@@ -70,6 +70,17 @@ def map_chunks(
             yield from shown
 
 
+def attempt(function: OfChunks[Item, Result], chunk: list[Item]) -> list[Result | UserError]:
+    """With the error in place of the result for each item that the function refuses."""
+    try:
+        return list(function(chunk))
+    except UserError as error:
+        if len(chunk) == 1:
+            return [UserError(str(error))]  # without its traceback, which holds the whole chunk
+    half = len(chunk) // 2
+    return attempt(function, chunk[:half]) + attempt(function, chunk[half:])
+
+
 def _each(function: Callable[[Item], Result], chunk: list[Item]) -> list[Result]:
     return list(map(function, chunk))
 

@@ -262,7 +262,7 @@ class Document:
         tokens, offsets = self.tokens_by_essay, self.tokens_by_essay.spread(self.offsets)
         starts, ends = self.starts - offsets, self.ends - offsets
         parts = tokens, self.sentences_by_essay, self.paragraphs_by_essay
-        return [
+        essays = [
             Document(
                 *([text], self.language, starts[own], ends[own]),
                 *(self.word_rows[own], self.kinds[own], self.tags[own]),
@@ -274,6 +274,8 @@ class Document:
                 self.texts, *(part.slices for part in parts), strict=True
             )
         ]
+        tokens.hand_down(self, essays, "pos", "is_word", "is_stop")
+        return essays
 
     def _spans(self, token_bounds: Ints) -> list[Span]:
         return spans(self.starts[token_bounds[:-1]], self.ends[token_bounds[1:] - 1])

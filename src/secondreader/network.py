@@ -28,14 +28,19 @@ class Embeddings:
 
     def __init__(self, names: Sequence[str], vectors: Weights) -> None:
         self._rows = dict(zip(names, range(len(names)), strict=True))
-        self._vectors = vectors
+        self._vectors = np.vstack([vectors, np.zeros_like(vectors[0])])
 
     def sums(self, features: list[list[str]]) -> Weights:
         """For each list of names. Those that were never learnt add nothing."""
-        rows = np.fromiter(map(self._rows.get, chain.from_iterable(features), repeat(-1)), np.intp)
-        known = (rows >= 0).nonzero()[0]
-        by_list = Groups.of_sizes(list(map(len, features))).among(known)
-        return by_list.sums(self._vectors.take(rows[known], axis=0))
+        sums = np.zeros((len(features), self._vectors.shape[1]), np.float32)
+        for block in blocks(Groups.of_sizes([len(features)])):
+            lists = Groups.of_sizes(list(map(len, features[block])))
+            rows = np.full((lists.sizes.max(), len(lists)), -1)
+            names = chain.from_iterable(features[block])
+            rows[lists.places, lists.owners] = list(map(self._rows.get, names, repeat(-1)))
+            for row in rows:
+                sums[block] += self._vectors.take(row, axis=0)
+        return sums
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from secondreader.document import Kind, Pos
 from secondreader.language import load_language, parse
-from secondreader.language.paragraphs import unwrapped
 from secondreader.language.tokens import normalise
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -110,7 +109,8 @@ def test_accents_typed_apart_and_soft_hyphens_give_the_same_words():
 def test_paragraphs_survive_any_layout(code, layout):
     expected = json.loads((CASES / "expected.json").read_text("utf-8"))["essays"][code]
     text = (CASES / f"essays/{code}-{layout}.txt").read_bytes().decode()
-    assert unwrapped(text) == expected["paragraphs"]
+    found = [" ".join(text[start:end].split()) for start, end in parse(text, code).paragraphs]
+    assert found == expected["paragraphs"]
 
 
 def test_a_row_of_stars_is_no_paragraph():

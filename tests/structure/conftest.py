@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from secondreader.language import load_language
-from secondreader.language.paragraphs import unwrapped
+from secondreader.language.paragraphs import paragraph_spans
 from secondreader.structure import find_structure
 
 ESSAYS = Path(__file__).parent.parent / "cases" / "essays"
@@ -15,10 +15,9 @@ class Essay:
     def __init__(self, code):
         self.code = code
         text = (ESSAYS / f"{code}-utf8.txt").read_text(encoding="utf-8")
-        self.title, self.introduction, *self.body, self.conclusion, self.heading = unwrapped(text)[
-            :7
-        ]
-        self.sources = unwrapped(text)[7:]
+        paragraphs = [" ".join(text[start:end].split()) for start, end in paragraph_spans(text)]
+        self.title, self.introduction, *self.body, self.conclusion, self.heading = paragraphs[:7]
+        self.sources = paragraphs[7:]
         self.prose = [self.introduction, *self.body, self.conclusion]
 
     def structure(self, *paragraphs, corrections=None):

@@ -8,10 +8,10 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import tee
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import TextIO, TypeVar
 
 from secondreader import packs
-from secondreader.batch import map_chunks
+from secondreader.batch import attempt, map_chunks
 from secondreader.errors import UserError
 from secondreader.files import replacing
 from secondreader.reading import Columns, Essay, Note, Reader, Refusal, write_table
@@ -86,11 +86,13 @@ class Inputs:
         """
         total = len(essays) if isinstance(essays, Sequence) else self._reader.count()
         sent, kept = tee(self if essays is None else essays)
-        attempt = partial(_attempt, function)
-        outcomes = map_chunks(attempt, sent, jobs=self.jobs, cluster=self.cluster, total=total)
+        work = partial(attempt, function)
+        outcomes = map_chunks(work, sent, jobs=self.jobs, cluster=self.cluster, total=total)
         pairs = (
-            Refusal(essay.source, "unsupported", fault) if fault else (essay, result)
-            for (result, fault), essay in zip(outcomes, kept, strict=False)
+            Refusal(essay.source, "unsupported", str(outcome))
+            if isinstance(outcome, UserError)
+            else (essay, outcome)
+            for outcome, essay in zip(outcomes, kept, strict=False)
         )
         return self._reported(pairs, "No essay could be done.")
 
@@ -116,18 +118,6 @@ class Inputs:
             note(str(refusal))
         if not results:
             raise UserError(none)
-
-
-def _attempt(
-    function: Callable[[list[Essay]], list[Result]], essays: list[Essay]
-) -> list[tuple[Any, str]]:
-    try:
-        return [(result, "") for result in function(essays)]
-    except UserError as error:
-        if len(essays) == 1:
-            return [(None, str(error))]
-    half = len(essays) // 2
-    return _attempt(function, essays[:half]) + _attempt(function, essays[half:])
 
 
 def note(message: str) -> None:

@@ -19,6 +19,7 @@ _PAGE = r"(?:[a-z]{1,3}\.\s?)?\d{1,4}(?:[-–]\d+)?"
 _NAME = r"(?<![\w'’-])(?:[dDO]['’])?[A-ZÀ-ÖØ-ÞĀ-Ž][^\W\d_]++(?:['’-][^\W\d_]{2,}+)*+"
 _RAISED = "[⁰¹²³⁴-⁹]{1,3}"
 _BRACKETS = re.compile(rf"\(([^()]{{1,400}})\)|\[([^][]{{1,400}})\]|({_RAISED})")
+_OPENING = re.compile("[(\\[⁰¹²³⁴-⁹]")  # which is found five times as fast
 _NUMBERS = re.compile(r"(\d{1,3}(?: ?[-–,;] ?\d{1,3})*)(?:, ?[a-z]{1,3}\. ?[\d–-]+)?")
 _UNIT = re.compile(r"(?:\d|\b\w{1,2})\Z")  # before a raised figure: m², 10³
 _ENTRY_NUMBER = re.compile(rf"\[(\d{{1,3}})\]|\(?(\d{{1,3}})[.)\s]|({_RAISED})")
@@ -87,6 +88,8 @@ def _entry_spans(text: str, paragraph: Span) -> list[Span]:
 
 def find_citations(language: Language, text: str, paragraph: Span) -> Iterator[Citation]:
     """But for legal cases and works cited at second hand, which need no entry of their own."""
+    if not _OPENING.search(text, *paragraph):
+        return
     for citation in _bracketed(language, text, paragraph):
         start = citation.span.start
         if not _LEGAL_CASE.search(text, max(start - 5, 0), start):

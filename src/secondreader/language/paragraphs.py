@@ -33,11 +33,6 @@ def paragraph_spans(text: str) -> list[Span]:
     return paragraphs
 
 
-def unwrapped(text: str) -> list[str]:
-    """The paragraphs, each on one line with single spaces."""
-    return [" ".join(text[start:end].split()) for start, end in paragraph_spans(text)]
-
-
 def _breaks_sentence(line: str, following: str) -> bool:
     return following[0].islower() and not _FINISHED.search(line[-8:])
 

@@ -105,7 +105,7 @@ class PriorMarker:
         zero, reasons = _apportion(lambda rows: rows @ self.weights, standard, examiner.features)
         wording = examiner.vocabulary.weigh([essay.ngrams for essay in essays], self.ngram_weights)
         beyond = sum(wording.T) - self.typical_wording - self.echo * sum(reasons.values())
-        reasons["content"] = reasons.get("content", 0) + beyond
+        reasons["content"] = reasons.get("content", zero) + beyond
         return _marks(zero + sum(reasons.values()), zero, reasons)
 
 

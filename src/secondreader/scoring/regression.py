@@ -43,7 +43,7 @@ class Regression:
         states = np.zeros(len(essays))
         if len(self.state_weights):
             states[:] = [self.state_scaling(essay.states) @ self.state_weights for essay in essays]
-        return np.column_stack([ngrams, states]) - self.typical_wording
+        return np.asarray(np.column_stack([ngrams, states]) - self.typical_wording)
 
 
 def fit_regression(

@@ -7,9 +7,9 @@ scored by their sum, so the whole sequence is weighed at once and the result is 
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
+from math import exp
 from pathlib import Path
-
-import numpy as np
 
 from secondreader.arrays import Floats
 from secondreader.network import Network
@@ -42,6 +42,7 @@ def length_scores(scores: Floats) -> Floats:
 
 def chances_inside(scores: Floats, longest: int) -> list[float]:
     """How likely each row is to lie in a run from the first row, of at most `longest` rows."""
-    totals = length_scores(scores[: longest + 1])
-    at_most = np.exp(totals - totals.max()).cumsum()
-    return [*(1 - at_most / at_most[-1]).tolist(), *[0.0] * (len(scores) - len(totals))]
+    totals = length_scores(scores[: longest + 1]).tolist()
+    highest = max(totals)
+    at_most = list(accumulate(exp(total - highest) for total in totals))
+    return [1 - mass / at_most[-1] for mass in at_most] + [0.0] * (len(scores) - len(totals))

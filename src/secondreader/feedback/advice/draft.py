@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +18,6 @@ from secondreader.feedback.content import Content
 from secondreader.feedback.labels import ADVICE_KINDS, quoted, shortened
 from secondreader.feedback.result import Advice, Error, KeyPhrase, KeyWord, Paragraph, TaskTerm
 from secondreader.feedback.roots import is_among, roots_in, word_list
-from secondreader.structure import Role
 from secondreader.translation import _
 
 KEY_IDEAS = 7
@@ -104,11 +102,11 @@ class Draft:
         """A term in the form that the writer uses most. Only a name keeps its capital."""
         content, document = self.content, self.document
         tokens = np.flatnonzero(content.term_of == content.index[term])[:FORMS_SAMPLED]
-        forms = Counter(
-            (document.words if pos == Pos.PROPN else document.lower)[token]
+        forms = [
+            document.words[token] if pos == Pos.PROPN else document.words[token].lower()
             for token, pos in zip(tokens.tolist(), document.pos[tokens].tolist(), strict=True)
-        )
-        return max(forms, key=forms.__getitem__, default=term)
+        ]
+        return max(forms, key=forms.count, default=term)
 
     def paragraphs_with(self, term: str) -> set[int]:
         """By their numbers."""
@@ -127,7 +125,7 @@ class Draft:
 
     def uses_in(self, role: str) -> Mask:
         """Which of `content.tokens` stand in paragraphs of this role."""
-        return self.content.structure.paragraphs(Role(role))[self.paragraph_of_use]
+        return np.array([p.role == role for p in self.paragraphs], np.bool_)[self.paragraph_of_use]
 
     def text_of(self, place: Span | Paragraph | Error) -> str:
         return self.document.text[place.start : place.end]

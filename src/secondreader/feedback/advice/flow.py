@@ -132,8 +132,10 @@ def check_paragraph_length(draft: Draft) -> Iterator[Advice]:
 
 def check_sentence_length(draft: Draft) -> Iterator[Advice]:
     document, limit = draft.document, _limit(draft, LONG_SENTENCE)
+    if document.tokens_by_sentence.sizes.max(initial=0) <= limit:
+        return
     own = draft.content.in_prose & (document.kinds == Kind.WORD) & ~draft.content.is_quoted
-    lengths = np.bincount(document.sentence_of[own])
+    lengths = document.tokens_by_sentence.sums(own)
     long = np.flatnonzero(lengths > limit)
     for sentence in long[np.argsort(-lengths[long], kind="stable")].tolist():
         tokens = range(*document.sentence_bounds[sentence : sentence + 2])
@@ -168,4 +170,6 @@ def _longest_stretch(draft: Draft, tokens: range, counts: Mask) -> int:
 
 def _limit(draft: Draft, limits: tuple[int, int]) -> float:
     ratio = draft.document.language.table("advice").get("length_ratio", 1)
-    return float(ratio * np.interp(draft.words, TEXT_LENGTHS, limits))
+    (short, long), (lowest, highest) = TEXT_LENGTHS, limits
+    grown = min(max(draft.words - short, 0), long - short)
+    return float(ratio * ((highest - lowest) / (long - short) * grown + lowest))

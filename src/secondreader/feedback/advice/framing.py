@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from statistics import median
 
 import numpy as np
-from numpy.typing import NDArray
 
+from secondreader.arrays import distinct, look_up, runs_of
 from secondreader.document import Pos, pos_table
 from secondreader.feedback.advice.draft import Draft, advice
 from secondreader.feedback.labels import listed_terms
@@ -24,7 +24,6 @@ MUCH = 3  # uses
 NEW_TERMS, NEW_SHARE, NEW_RARITY = 5, 0.6, 0.45
 REPEATED_SHARE, REPEATED_RUN = 0.7, 4
 
-_MIXERS = np.uint64(1_000_003) ** np.arange(REPEATED_RUN, dtype=np.uint64)
 _NOUNS = pos_table(Pos.NOUN, Pos.PROPN)
 
 OPENING_QUESTIONS = {
@@ -175,7 +174,7 @@ def _new_terms(draft: Draft) -> list[str]:
     """The conclusion's uncommon nouns that are new, weightiest first, if they dominate it."""
     content, document = draft.content, draft.document
     here = draft.uses_in("conclusion")
-    tokens = np.unique(content.tokens[here])
+    tokens = distinct(content.tokens[here])
     tokens = tokens[
         _NOUNS[document.pos[tokens]] & content.is_own[tokens] & (content.term_of[tokens] >= 0)
     ]
@@ -201,27 +200,15 @@ def _new_terms(draft: Draft) -> list[str]:
 
 def _repeated_share(draft: Draft) -> float:
     """Of the conclusion's words, the share in runs that the introduction or main part has too."""
-    document, structure = draft.document, draft.content.structure
+    content, is_word = draft.content, draft.document.is_word
     earlier, here = (
-        _runs(
-            draft.fingerprints[
-                structure.paragraphs(*roles)[document.paragraph_of] & document.is_word
-            ]
+        runs_of(
+            draft.fingerprints[content.paragraphs(*roles)[draft.document.paragraph_of] & is_word],
+            REPEATED_RUN,
         )
         for roles in ((Role.INTRODUCTION, Role.BODY), (Role.CONCLUSION,))
     )
-    if not here:
+    if not len(here):
         return 0.0
-    known = set(earlier).intersection(here)
-    covered = {
-        at + step for at, run in enumerate(here) if run in known for step in range(REPEATED_RUN)
-    }
-    return len(covered) / (len(here) + REPEATED_RUN - 1)
-
-
-def _runs(words: NDArray[np.uint64]) -> list[int]:
-    """A fingerprint of each run of words."""
-    if len(words) < REPEATED_RUN:
-        return []
-    runs: list[int] = np.convolve(words, _MIXERS, "valid").tolist()
-    return runs
+    is_covered = np.convolve(look_up(np.sort(earlier), here)[1], np.ones(REPEATED_RUN)) > 0
+    return np.count_nonzero(is_covered) / len(is_covered)

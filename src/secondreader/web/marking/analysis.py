@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from secondreader.feedback import Feedback, analyse
+from secondreader.feedback import Analyser, Feedback, Submission
 from secondreader.web.courses.models import Assignment
 from secondreader.web.marking.models import Essay
 
@@ -23,18 +23,25 @@ class Brief:
         self.tasks = {task.pk: task for a in assignments for task in a.tasks.all()}
 
     def feedback(self, essay: Essay) -> Feedback:
+        return self.feedback_on_each([essay])[0]
+
+    def feedback_on_each(self, essays: list[Essay]) -> list[Feedback]:
         """Analysed anew: what a student dismissed or accepted has no bearing on marking."""
-        assignment = self.assignments[essay.assignment_id]
-        feedback = analyse(
-            essay.text.body,
-            language=self.language,
-            task=self.tasks[essay.task_id].text,
-            word_limit=assignment.word_limit,
-            genre=assignment.genre,
-            sources=self.sources[assignment.pk],
-            footnotes=essay.text.footnotes,
-        )
-        return feedback.without_spelling() if essay.disregard_spelling else feedback
+        found: dict[int, Feedback] = {}
+        for task in (self.tasks[pk] for pk in {essay.task_id for essay in essays}):
+            assignment, own = (
+                self.assignments[task.assignment_id],
+                [e for e in essays if e.task_id == task.pk],
+            )
+            analyser = Analyser(
+                *(self.language, task.text, assignment.word_limit, assignment.genre),
+                sources=tuple(self.sources[assignment.pk]),
+            )
+            drafts = [Submission(essay.text.body, essay.text.footnotes) for essay in own]
+            found |= zip((essay.pk for essay in own), analyser(drafts), strict=True)
+        return [
+            found[e.pk].without_spelling() if e.disregard_spelling else found[e.pk] for e in essays
+        ]
 
     def scoring_tasks(self, essays: Iterable[Essay]) -> list[scoring.Task]:
         from secondreader import scoring

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from secondreader.batch import attempt
 from secondreader.errors import UserError
 from secondreader.feedback import digest, summarise_class
 from secondreader.reports.feedback import class_view
@@ -72,12 +73,12 @@ def _analyse(essays: list[Essay], assignment: Assignment) -> None:
     # What is off the task is told by the class's own words, so a late essay needs company.
     others = assignment.essays.exclude(pk__in=[essay.pk for essay in essays])
     company = others.select_related("text")[: jobs.BATCH - len(essays)]
-    for essay, flags in zip(essays, brief.measure([*essays, *company]).flags, strict=False):
+    all_flags = brief.measure([*essays, *company]).flags
+    all_feedback = attempt(brief.feedback_on_each, essays)
+    for essay, flags, feedback in zip(essays, all_flags, all_feedback, strict=False):
         essay.text.flags = list(flags)
-        try:
-            essay.text.digest = digest(brief.feedback(essay))
-        except UserError:  # empty, or in another language: its flags say so
-            essay.text.digest = {}
+        # An essay that is empty, or in another language, has flags that say so.
+        essay.text.digest = {} if isinstance(feedback, UserError) else digest(feedback)
     with transaction.atomic():
         unchanged = _unchanged(essays)
         kept = set(unchanged.values_list("pk", flat=True))
