@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from secondreader import batch
-from secondreader.batch import map_in_order
+from secondreader.batch import attempt, map_chunks, map_in_order
 from secondreader.errors import UserError
 from secondreader.translation import speaking
 
@@ -71,6 +71,21 @@ def test_a_long_run_moves_to_workers_and_reads_only_a_little_ahead(work, monkeyp
     assert [result[0] for result in first] == list(range(100))
     assert first[0][1] == os.getpid() != first[-1][1]
     assert next(endless) < 1000
+
+
+def test_quick_items_come_in_chunks_that_grow():
+    sizes = list(map_chunks(lambda chunk: [len(chunk)] * len(chunk), range(500), jobs=1))
+    assert (len(sizes), sizes[0], max(sizes)) == (500, 1, batch._LARGEST_CHUNK)
+
+
+def test_a_refused_item_costs_only_its_own_result():
+    def halves(chunk):
+        if odd := [item for item in chunk if item % 2]:
+            raise UserError(f"{odd[0]} is odd.")
+        return [item // 2 for item in chunk]
+
+    found = attempt(halves, [2, 4, 5, 6, 7])
+    assert list(map(str, found)) == ["1", "2", "5 is odd.", "3", "7 is odd."]
 
 
 def test_a_workers_error_reaches_the_caller():

@@ -36,3 +36,15 @@ def test_an_ngram_table_answers_as_a_dictionary_does(counts, others):
     table = NgramTable(np.array(keys, np.intp), np.array([counts[key] for key in keys]))
     asked = [*keys, *others]
     assert table[np.array(asked, np.intp)].tolist() == [counts.get(key, 0) for key in asked]
+
+
+def test_forms_and_pairs_are_keys_of_their_own():
+    rows = memo.Memo().rows(["A", "a", "b", "A"])
+    lower = rows.through(str.lower)
+    assert (lower.keys(), lower.rows.tolist()) == (["a", "a", "b", "a"], [0, 0, 1, 0])
+    assert lower.paired(np.array([2, 0, 2, 2]), 3).keys() == [
+        ("a", 2),
+        ("a", 0),
+        ("b", 2),
+        ("a", 2),
+    ]

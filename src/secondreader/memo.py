@@ -18,6 +18,7 @@ Other = TypeVar("Other", bound=Hashable)
 CAPACITY = 80_000  # keys; thousands of essays have fewer between them
 BLANK = -1  # a table's last row belongs to no key
 
+_AT_A_TIME = 1024  # keys to a measure, which may need far more memory than its result
 _lock = threading.RLock()
 
 
@@ -46,8 +47,9 @@ class _Sheet(dict[Key, int]):
             if count >= len(values):  # memory is taken only as rows are filled
                 earlier, values = values, np.empty(max(2 * count, CAPACITY) + 1, dtype)
                 values[:filled] = earlier[:filled]
-            if count > filled:
-                values[filled:count] = measure(self.in_order[filled:count])
+            for first in range(filled, count, _AT_A_TIME):
+                keys = self.in_order[first : min(first + _AT_A_TIME, count)]
+                values[first : first + len(keys)] = measure(keys)
             self._columns[name] = values, count
             return values
 

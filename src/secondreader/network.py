@@ -32,14 +32,13 @@ class Embeddings:
 
     def sums(self, features: list[list[str]]) -> Weights:
         """For each list of names. Those that were never learnt add nothing."""
-        sums = np.zeros((len(features), self._vectors.shape[1]), np.float32)
-        for block in blocks(Groups.of_sizes([len(features)])):
-            lists = Groups.of_sizes(list(map(len, features[block])))
-            rows = np.full((lists.sizes.max(), len(lists)), -1)
-            names = chain.from_iterable(features[block])
-            rows[lists.places, lists.owners] = list(map(self._rows.get, names, repeat(-1)))
-            for row in rows:
-                sums[block] += self._vectors.take(row, axis=0)
+        lists = Groups.of_sizes(list(map(len, features)))
+        rows = np.full((lists.sizes.max(), len(lists)), -1)
+        names = chain.from_iterable(features)
+        rows[lists.places, lists.owners] = list(map(self._rows.get, names, repeat(-1)))
+        sums = np.zeros((len(lists), self._vectors.shape[1]), np.float32)
+        for row in rows:
+            sums += self._vectors.take(row, axis=0)
         return sums
 
 

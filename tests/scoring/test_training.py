@@ -167,3 +167,8 @@ def test_a_text_far_longer_than_the_class_may_have_any_grade(example):
     assert (opinion.low, opinion.high) == ("F", "A")
     assert "overlong" in opinion.flags
     assert "overlong" not in example.model.opinion(max(example.texts, key=len)).flags
+
+
+def test_many_opinions_at_once_are_those_given_one_by_one(example):
+    texts = [*example.texts, "", "xq zzv wrrp"]
+    assert example.model.opinions(texts) == list(map(example.model.opinion, texts))

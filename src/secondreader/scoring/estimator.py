@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from secondreader.batch import map_chunks
 from secondreader.metrics import agreement
-from secondreader.scoring.measured import as_scripts, measure
+from secondreader.scoring.measured import measure
 from secondreader.scoring.model import Opinion
 from secondreader.scoring.training import train
 
@@ -51,8 +50,7 @@ class Scorer(BaseEstimator):  # type: ignore[misc]
         """Each essay's grade with its score, range, flags and reasons."""
         check_is_fitted(self)
         texts, tasks = _columns(X)
-        scripts = as_scripts(texts, self.task, tasks)
-        return list(map_chunks(self.model_.judge, scripts, jobs=self.jobs))
+        return self.model_.opinions(texts, self.task, tasks, jobs=self.jobs)
 
     def predict(self, X: Iterable[Any]) -> NDArray[Any]:
         """Numbers if it was fitted on numbers, else text; NaN or None for a declined essay."""

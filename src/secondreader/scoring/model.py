@@ -1,12 +1,13 @@
 """A trained model, and its opinion of an essay."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
+from secondreader.batch import map_chunks
 from secondreader.files import replacing
 from secondreader.language import load_language
 from secondreader.scale import Scale, parse_scale
@@ -14,6 +15,7 @@ from secondreader.scoring.catalogue import ASPECTS
 from secondreader.scoring.examiner import Evidence, Examiner, Script, Task, as_task
 from secondreader.scoring.flags import Flag
 from secondreader.scoring.markers import Mark, Marker
+from secondreader.scoring.measured import as_scripts
 from secondreader.translation import _
 
 
@@ -127,6 +129,19 @@ class Model:
     ) -> Opinion:
         """Leave out `task` for an essay on the task that the model was trained on."""
         return self.judge([Script(text, as_task(task), disregard_spelling)])[0]
+
+    def opinions(
+        self,
+        texts: Iterable[str],
+        task: Task | str | None = None,
+        tasks: Iterable[Task | str | None] | None = None,
+        *,
+        disregard_spelling: Iterable[bool] | None = None,
+        jobs: int | None = 1,
+    ) -> list[Opinion]:
+        """The same for many essays, several times as fast. The arguments are those of `measure`."""
+        scripts = as_scripts(texts, task, tasks, disregard_spelling)
+        return list(map_chunks(self.judge, scripts, jobs=jobs))
 
     def judge(self, scripts: Sequence[Script]) -> list[Opinion]:
         return self.weigh(self.examiner(scripts))

@@ -93,12 +93,16 @@ class Vocabulary:
 
     def weigh(self, essays: Sequence[Columns], weights: NDArray[np.float32]) -> Floats:
         """Essay × block: the weighted sum of its `values` there."""
-        terms = np.array([self.rarities * weights, self.rarities**2])
-        sums = np.zeros((2, len(essays), len(BLOCKS)))
-        edges = self.blocks.searchsorted(np.arange(len(BLOCKS) + 1)).astype(np.uint16)
-        for row, columns in enumerate(essays):
-            sums[:, row] = Groups(columns.searchsorted(edges)).sums(terms.take(columns, axis=1).T).T
-        return share(sums[0], np.sqrt(sums[1]))
+        sums, squares = np.zeros((2, len(essays), len(BLOCKS)))
+        for row, narrow in enumerate(essays):
+            columns = narrow.astype(np.intp)
+            blocks, rarities = (
+                Groups(columns.searchsorted(self._edges)),
+                self.rarities.take(columns),
+            )
+            sums[row] = blocks.sums(rarities * weights.take(columns))
+            squares[row] = blocks.sums(rarities * rarities)
+        return share(sums, np.sqrt(squares))
 
     def commonest(self, most: int | None) -> Ints:
         """So many columns of each block, or all."""
@@ -112,6 +116,11 @@ class Vocabulary:
     def rarities(self) -> Floats:
         """Inverse document frequencies."""
         return np.asarray(1 + np.log((1 + self.essays) / (1 + self.users)))
+
+    @cached_property
+    def _edges(self) -> Ints:
+        """The first column of each block, and last the number of columns."""
+        return self.blocks.searchsorted(np.arange(len(BLOCKS) + 1))
 
     @cached_property
     def _column_of(self) -> Columns:

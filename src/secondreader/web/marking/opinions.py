@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import Count
@@ -32,15 +31,16 @@ def stored(opinion: scoring.Opinion) -> dict[str, Any]:
 def form(model: Model, essays: list[Essay], brief: Brief) -> list[Opinion]:
     from secondreader import scoring
 
-    held_out = dict(model.lessons.filter(essay__in=essays).values_list("essay", "held_out"))
-    scorer = cache(lambda: scoring.Model.from_bytes(bytes(model.content)))
-    formed = []
-    for essay, task in zip(essays, brief.scoring_tasks(essays), strict=True):
-        fields = held_out.get(essay.pk) or stored(
-            scorer().opinion(essay.text.body, task, essay.disregard_spelling)
+    lessons = model.lessons.filter(essay__in=essays).values_list("essay", "held_out")
+    fields = {pk: held_out for pk, held_out in lessons if held_out}
+    if unseen := [essay for essay in essays if essay.pk not in fields]:
+        opinions = scoring.Model.from_bytes(bytes(model.content)).opinions(
+            [essay.text.body for essay in unseen],
+            tasks=brief.scoring_tasks(unseen),
+            disregard_spelling=[essay.disregard_spelling for essay in unseen],
         )
-        formed.append(Opinion(essay=essay, model=model, **fields))
-    return formed
+        fields |= zip((essay.pk for essay in unseen), map(stored, opinions), strict=True)
+    return [Opinion(essay=essay, model=model, **fields[essay.pk]) for essay in essays]
 
 
 def reasons(opinion: Opinion) -> list[tuple[str, float]]:
