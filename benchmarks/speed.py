@@ -18,7 +18,8 @@ from benchmarks.timing import SECONDREADER, run, write_csv
 PEERS = {"summa": "1.2.0", "yake": "0.7.3", "pytextrank": "3.3.0", "textdescriptives": "2.8.4"}
 WORK = CACHE / "speed"
 PAPERS = 60
-COLD_STARTS = 5
+OWN_RUNS = 2
+COLD_STARTS = 9
 
 
 def peer_command(peer: str, essays: Path) -> list[object]:
@@ -36,8 +37,15 @@ def peer_command(peer: str, essays: Path) -> list[object]:
 
 
 def race(job: str, ours: list[object], peers: list[str], essays: Path, count: int) -> list[list]:
-    own = count / run(SECONDREADER, *ours).seconds
-    theirs = {peer: count / run(*peer_command(peer, essays)).seconds for peer in peers}
+    def own_speeds() -> list[float]:
+        return [count / run(SECONDREADER, *ours).seconds for _ in range(OWN_RUNS)]
+
+    # Our runs are short beside a peer's, so one alone could catch the machine at a good moment.
+    speeds, theirs = own_speeds(), {}
+    for peer in peers:
+        theirs[peer] = count / run(*peer_command(peer, essays)).seconds
+        speeds += own_speeds()
+    own = statistics.median(speeds)
     return [
         [job, f"{own:.0f}", f"{peer} {PEERS[peer]}", f"{speed:.1f}", f"{own / speed:.1f}"]
         for peer, speed in theirs.items()
@@ -69,14 +77,14 @@ def main() -> None:
         *race("Feedback, papers", ["feedback", papers, "--json"], summarisers, papers, PAPERS),
         *race("Scoring, ELLIPSE", scoring, ["textdescriptives"], test, count),
     ]
-    own, peer = (
-        statistics.median(run(*command).seconds for _ in range(COLD_STARTS))
-        for command in ([SECONDREADER, "feedback", one], peer_command("pytextrank", one))
-    )
+    commands = [SECONDREADER, "feedback", one], peer_command("pytextrank", one)
+    starts = [[run(*command).seconds for command in commands] for _ in range(COLD_STARTS)]
+    own, peer = map(statistics.median, zip(*starts, strict=True))
     mean_length = statistics.mean(len(text.split()) for _id, text in long_texts)
     publish(
         "Speed against peers",
         "`python -m benchmarks.speed`. Each is a whole process on one core, from start to exit."
+        " Our figure is the median of runs before and after each peer's."
         f" The essays are ELLIPSE's {count:,} test essays, and {PAPERS} university papers of"
         f" {mean_length:,.0f} words on average. Feedback is all of it, with proofing, suggestions"
         " and advice, where the peers give key words and at most a summary. Scoring has its guards"
@@ -84,7 +92,7 @@ def main() -> None:
         " dependency distance and parts of speech).",
         table(["Job", "Our essays a second", "Peer", "Its essays a second", "Ratio"], results),
         f"Feedback on one essay from a cold start takes {own:.2f} s, and loading spaCy and running"
-        f" pytextrank {peer:.2f} s: a ratio of {peer / own:.1f} (medians of {COLD_STARTS}).",
+        f" pytextrank {peer:.2f} s: a ratio of {peer / own:.1f} (medians of {COLD_STARTS} each).",
     )
 
 
