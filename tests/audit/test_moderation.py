@@ -60,6 +60,34 @@ def test_risks_are_calibrated_by_blind_grades(simulate, harshness):
         assert abs(band.found - band.expected) < 3 * np.sqrt(band.expected) + 2
 
 
+@pytest.mark.parametrize("scale", ["0-5", None])
+def test_low_risks_hold_in_classes_of_ten_whose_markers_differ_in_care(simulate, scale):
+    risks, deviant = [], []
+    for seed, noise in enumerate(np.linspace(0.2, 0.7, 150)):
+        exam = simulate(classes=1, size=10, noise=noise, seed=seed)
+        if np.ptp(exam.grades):
+            found = moderate(exam.grades, evidence=exam.evidence, scale=scale)
+            risks += list(column(found, "risk"))
+            deviant += list(np.abs(exam.grades - exam.blind) >= found.rule.steps)
+    risks, deviant = np.array(risks), np.array(deviant)
+    for limit in (0.005, 0.02, 0.05):
+        expected = risks[risks < limit].sum()
+        assert deviant[risks < limit].sum() <= expected + 3 * np.sqrt(expected) + 1
+    assert np.mean(risks < 0.05) > 0.25
+
+
+def test_a_grade_that_nobody_was_given_stays_possible():
+    lengths = {"length": [1, 2, 5, 3, 4, 6, 8, 7, 9, 10]}
+    declared, inferred = (
+        moderate([2, 2, 2, 3, 3, 3, 3, 4, 4, 4], evidence=lengths, scale=scale)
+        for scale in ("1-6", None)
+    )
+    for found in (declared, inferred):
+        assert all(0.001 < d.risk < 0.2 for d in found.essays if d.grade == "3")
+    assert any("beyond 2-4" in note for note in inferred.notes)
+    assert not any("beyond" in note for note in declared.notes)
+
+
 def test_a_queues_blind_grades_correct_the_estimate_for_all_essays(simulate):
     exam = simulate(size=200)
     blind = exam.mark(exam.quality - 1)

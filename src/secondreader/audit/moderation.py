@@ -6,11 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from secondreader.audit.budget import RANDOM_SHARE, Selection, budget_size, likely_count, select
-from secondreader.audit.columns import (
-    Column,
-    check_lengths,
-    numbers,
-)
+from secondreader.audit.columns import Column, check_lengths, numbers
 from secondreader.audit.doubts import TOO_HIGH, TOO_LOW, Doubt, Rule, explain, telling_features
 from secondreader.audit.estimates import Estimate
 from secondreader.audit.marks import Marks
@@ -36,6 +32,10 @@ NOTES = {
         "markers agree. The order depends on it much less. Blind grades replace the assumption."
     ),
     "few": later("With so few essays, the risks are rough."),
+    "open scale": later(
+        "So few essays may not reach the ends of the scale, so the risks allow for grades beyond "
+        "{scale}. State the scale to rule that out."
+    ),
     "fine": later(
         "On a scale this fine, markers often differ by {steps} steps. Counting only larger gaps "
         "would give a more useful queue."
@@ -129,6 +129,7 @@ def moderate(
     counts = {
         "assumed": method != "paper" and not remarked.any(),
         "few": len(marks) < FEW,
+        "open scale": method != "paper" and any(_unseen_steps(rule, len(marks))),
         "fine": rule.boundary is None
         and 1 < rule.steps < len(rule.scale) / 3
         and risks.mean() > 0.3,
@@ -139,7 +140,8 @@ def moderate(
         "declined": opinions.declined.sum(),
         "ungraded": len(ungraded),
     }
-    notes = [Message(NOTES[key], count=int(c), steps=rule.steps) for key, c in counts.items() if c]
+    values = {"steps": rule.steps, "scale": rule.scale}
+    notes = [Message(NOTES[key], count=int(c), **values) for key, c in counts.items() if c]
     expected_found, expected_in_all = (
         likely_count(among, risks[remarked]) if len(among) and method != "paper" else None
         for among in (risks[selection.how != ""], risks)
@@ -152,15 +154,26 @@ def _chances(rule: Rule, opinions: Opinions, marks: Marks) -> Floats:
     """Two rows: the chances that a second marker lands too far below, and too far above."""
     low, high = rule.tolerated(marks.first)
     rows = np.flatnonzero(~opinions.declined)
-    judged, others = marks[rows], np.sort(marks.first[rows])
+    others = np.sort(marks.first[rows])
     # A declined essay is taken to be as likely worthless as to be any other essay of the set.
     below, not_above = np.searchsorted(others, [low, high + 0.5]) / len(others)
     chances: Floats = np.stack([below + (low > 0), 1 - not_above]) / 2
-    impressions = read_impressions(judged.first, opinions.expected[rows], len(marks.scale))
-    chances[:, rows] = chances_outside(
-        impressions, low[rows], high[rows], judged.blind, judged.raters
+    under, over = _unseen_steps(rule, len(marks))
+    first, blind, expected, low, high = (
+        under + steps[rows] for steps in (marks.first, marks.blind, opinions.expected, low, high)
     )
+    impressions = read_impressions(first, expected, under + len(marks.scale) + over)
+    chances[:, rows] = chances_outside(impressions, low, high, blind, marks.raters[rows])
     return chances
+
+
+def _unseen_steps(rule: Rule, essays: int) -> tuple[int, int]:
+    """How many steps to allow for below and above a range that was inferred from few grades."""
+    scale, strides = rule.scale, np.diff(rule.scale.points)
+    is_guessed_range = scale.note and scale.numeric and np.allclose(strides, strides[0])
+    if not is_guessed_range or essays >= FEW or rule.boundary is not None:
+        return 0, 0
+    return min(rule.steps, int(abs(scale.points[0]) / strides[0])), rule.steps
 
 
 def _doubts(

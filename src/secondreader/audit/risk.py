@@ -7,6 +7,9 @@ surprise is wild: a slip of the pen, or an essay that the model misjudged altoge
 
 The first grades show the cuts and the size of the surprises. Only blind grades can show how much
 of a surprise carries over to a second marker, so without them that is an assumption.
+
+One class shows the cuts and the surprises only roughly: it may lack a grade altogether. The cuts
+therefore start out evenly spaced, and the second marker's surprise follows Student's t.
 """
 
 from dataclasses import dataclass, replace
@@ -21,6 +24,10 @@ from secondreader.audit.shrinkage import per, shrink
 from secondreader.scale import Floats
 
 WILD = 3.0  # how many times larger a wild surprise is than an ordinary one
+STRAY = 0.001  # how often a second marker's grade has nothing to do with the essay
+USUALLY_EXPLAINED = 0.55  # of the grades' variance, by a model
+USUAL_WORTH = 30  # essays: the weight of that figure, and of evenly spaced cuts
+MOST_SAMPLED = 400  # opinions by which the cuts are placed
 FOLDS = 10
 TINY = 1e-12
 
@@ -45,6 +52,7 @@ class Impressions:
     """What the first grade reveals about each essay, in units of an ordinary surprise."""
 
     cuts: Floats  # the lower end of each grade, then infinity
+    essays: int  # that the fit rests on
     carry: float
     slip_odds: float  # the assumed log odds that a wild surprise was the first marker's
     columns: Floats  # a row for each of the names that `below` unpacks
@@ -55,32 +63,39 @@ class Impressions:
     def below(self, steps: Floats, marker: SecondMarker, offset: Floats | float = 0.0) -> Floats:
         """The probability that a second marker's grade is lower than the given step."""
         opinion, wild, surprise, unsure, wild_surprise = self.columns
-        cut = self.cuts[np.clip(steps, 0, len(self.cuts) - 1).astype(int)]
-        room = cut - offset - marker.shift - (1 + marker.tilt) * opinion
+        count = len(self.cuts) - 1
+        at = np.clip(steps, 0, count).astype(int)
+        room = self.cuts[at] - offset - marker.shift - (1 + marker.tilt) * opinion
         own, carry = np.exp(marker.log_spread), self.carry + marker.carry
         noise = np.sqrt(own**2 * (1 - self.carry**2) + carry**2 * unsure)
         slip = expit(self.slip_odds + marker.slips)
-        return np.asarray(
-            (1 - wild) * ndtr((room - carry * surprise) / noise)
-            + wild * slip * ndtr(room / own)
-            + wild * (1 - slip) * ndtr((room - wild_surprise) / (1.3 * own))
+        attentive = (
+            (1 - wild) * _student((room - carry * surprise) / noise, self.essays)
+            + wild * slip * _student(room / own, self.essays)
+            + wild * (1 - slip) * _student((room - wild_surprise) / (1.3 * own), self.essays)
         )
+        return np.asarray((1 - STRAY) * attentive + STRAY * at / count)
 
 
-def carried_over(explained: float) -> float:
+def carried_over(explained: float, essays: int) -> float:
     """The assumed correlation between two markers once the model's opinion is accounted for.
 
     The more of the grades' variance a model explains, the less is left for markers to share.
+    In a small class the share explained is mostly luck, and says little about the markers.
     """
-    return 0.55 - 0.3 * float(np.clip(explained, 0.0, 0.8))
+    explained = float(np.clip(explained, 0.0, 0.8))
+    lasting = (essays * explained + USUAL_WORTH * USUALLY_EXPLAINED) / (essays + USUAL_WORTH)
+    markers_own = (1 - lasting) * (0.45 + 0.3 * lasting)
+    return max(1 - markers_own / (1 - explained), 0.1)
 
 
 def read_impressions(grades: Floats, expected: Floats, count: int) -> Impressions:
     """Fit the first markers: `expected` is each essay's held-out step, on a scale of `count`."""
     error = np.sqrt((np.sum((grades - expected) ** 2) + 0.5) / (len(grades) + 1))
     opinion = (expected - expected.mean()) / error
-    shares, at = _shares_below(grades, count), grades.astype(int)
-    sample = np.argsort(opinion)[np.linspace(0, len(grades) - 1, 400).astype(int)]
+    n, at = len(grades), grades.astype(int)
+    sample = np.argsort(opinion)[np.linspace(0, n - 1, min(n, MOST_SAMPLED)).astype(int)]
+    shares = _shares_below(grades, expected[sample] + np.mean(grades - expected), error, count)
 
     def fit(log_slope: float, wild_odds: float) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         centre, wild = np.exp(log_slope) * opinion, expit(wild_odds)
@@ -98,10 +113,10 @@ def read_impressions(grades: Floats, expected: Floats, count: int) -> Impression
     cuts, centre, ends, ordinary, wild = fit(*best)
     surprise, unsure = _truncated(ends)
     columns = centre, wild / (ordinary + wild), surprise, unsure
-    carry = carried_over(1 - error**2 / max(float(grades.var()), TINY))
+    carry = carried_over(1 - error**2 / max(float(grades.var()), TINY), n)
     slip_odds = float(np.log(expit(best[1]) / MISJUDGED))
     return Impressions(
-        cuts, carry, slip_odds, np.stack([*columns, WILD * _truncated(ends / WILD)[0]])
+        cuts, n, carry, slip_odds, np.stack([*columns, WILD * _truncated(ends / WILD)[0]])
     )
 
 
@@ -156,7 +171,7 @@ def _learn(known: Impressions, blind: Floats, raters: Grouping) -> tuple[SecondM
 
     def log_chance(marker: SecondMarker, offset: float = 0.0) -> Floats:
         chance = known.below(blind + 1, marker, offset) - known.below(blind, marker, offset)
-        return np.log(chance + 1e-3 / len(known.cuts))  # blind markers slip too
+        return np.asarray(np.log(chance))
 
     def misfit(values: Floats) -> float:
         return float(values @ values / 2 - log_chance(SecondMarker(*values * LEEWAY)).sum())
@@ -169,11 +184,18 @@ def _learn(known: Impressions, blind: Floats, raters: Grouping) -> tuple[SecondM
     return marker, shrink(raters.means(pull) / information, variances, usual=0.3**2)[0]
 
 
-def _shares_below(grades: Floats, count: int) -> Floats:
-    """The share of grades below each cut, with five essays' worth of a bell curve mixed in."""
-    bell = ndtr((np.arange(count - 1) + 0.5 - grades.mean()) / max(float(grades.std()), 0.5))
+def _shares_below(grades: Floats, expected: Floats, error: float, count: int) -> Floats:
+    """The share of grades below each cut, mixed with the share that even steps would give."""
+    n, unrounded = len(grades), np.sqrt(max(error**2 - 1 / 12, error**2 / 2))
+    even = _student((np.arange(count - 1)[:, None] + 0.5 - expected) / unrounded, n).mean(axis=1)
     below = np.cumsum(np.bincount(grades.astype(int), minlength=count))[:-1]
-    return np.asarray((below + 5 * bell) / (len(grades) + 5))
+    return np.asarray((below + USUAL_WORTH * even) / (n + USUAL_WORTH))
+
+
+def _student(t: Floats, freedom: int) -> Floats:
+    """Student's distribution function by Wallace's approximation, which is many times faster."""
+    z = np.sqrt(freedom * np.log1p(t**2 / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
+    return np.asarray(ndtr(np.copysign(z, t)))
 
 
 def _cuts(shares: Floats, centres: Floats, wild: float) -> Floats:
