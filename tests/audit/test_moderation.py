@@ -242,3 +242,21 @@ def test_a_reason_never_argues_against_its_direction():
 def test_high_risks_among_few_essays_are_not_blamed_on_a_short_scale():
     notes = moderate(list("AFCAF"), evidence={"length": [1, 2, 3, 4, 5]}).notes
     assert not any("this fine" in note for note in notes)
+
+
+def test_the_risks_level_is_in_doubt_until_blind_grades_outweigh_the_assumption(simulate):
+    exam = simulate()
+    none, three, every = (
+        moderate(
+            exam.grades,
+            evidence=exam.evidence,
+            blind=np.where(np.arange(600) < count, exam.blind, np.nan),
+        )
+        for count in (0, 3, 600)
+    )
+    warned = [any("assumption" in note for note in each.notes) for each in (none, three, every)]
+    assert warned == [True, True, False]
+    vague, sharp = none.essays[-1], every.essays[-1]
+    assert vague.risk_high / vague.risk == pytest.approx(3.3, abs=0.1)
+    assert vague.risk / vague.risk_low == pytest.approx(3.3, abs=0.1)
+    assert 1 < sharp.risk_high / sharp.risk < 1.5

@@ -1,14 +1,12 @@
-"""Which essays a budget buys, and how many deviant grades they are likely to hold."""
+"""Which essays a budget buys."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, logit
 
 from secondreader.audit.columns import Codes, Mask
-from secondreader.audit.estimates import Estimate, Z
 from secondreader.errors import UserError
 from secondreader.scale import Floats, to_number
 from secondreader.translation import _
@@ -59,18 +57,3 @@ def select(
     now[order[: rest[0] if len(rest) else None]] = 1.0
     before = np.where(np.isnan(earlier), remarked, earlier)
     return Selection(how, earlier if remarked.all() else 1 - (1 - before) * (1 - now))
-
-
-def likely_count(risks: Floats, remarked_risks: Floats) -> Estimate:
-    """How many deviant grades the essays hold.
-
-    The interval covers both luck and the risks' own level, which is as uncertain as the blind
-    grades behind it are few: without any, the odds may be off by a factor of about three.
-    """
-    n, total = len(risks), float(risks.sum())
-    level = Z / np.sqrt(3 + remarked_risks @ (1 - remarked_risks))
-    odds = logit(risks.clip(1e-9, 1 - 1e-9))
-    fewer, more = expit(odds - level).sum() - total, expit(odds + level).sum() - total
-    luck = Z * np.sqrt(risks @ (1 - risks))
-    low, high = total - np.hypot(fewer, luck), total + np.hypot(more, luck)
-    return Estimate(total, max(math.floor(low + 0.5), 0), min(math.ceil(high), n))

@@ -87,6 +87,8 @@ class Doubt:
     rater: str = ""
     blind_rater: str = ""
     grounds: tuple[Message, ...] = (Message(NO_GRADE),)
+    risk_low: float | None = None  # the risk at either end of the likely general level
+    risk_high: float | None = None
 
     @property
     def reason(self) -> str:
@@ -94,12 +96,12 @@ class Doubt:
 
 
 def explain(
-    doubt: Doubt, rule: Rule, method: str, feature: Message | None, leaning: str
+    doubt: Doubt, rule: Rule, by_paper: bool, feature: Message | None, leaning: str
 ) -> tuple[Message, ...]:
     if doubt.expected is None:
         return (Message(DECLINED),)
     scale, expected = rule.scale, rule.scale.grade(doubt.expected)
-    if method == "paper":
+    if by_paper:
         return (Message(PAPER[doubt.risk == 1], grade=doubt.grade, expected=expected),)
     gap = scale.grades.index(doubt.grade) - scale.grades.index(expected)
     if (doubt.risk or 0) < WORTH_EXPLAINING:

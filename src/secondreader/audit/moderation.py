@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from secondreader.audit.budget import RANDOM_SHARE, Selection, budget_size, likely_count, select
+from secondreader.audit.budget import RANDOM_SHARE, Selection, budget_size, select
 from secondreader.audit.columns import Column, check_lengths, numbers
 from secondreader.audit.doubts import TOO_HIGH, TOO_LOW, Doubt, Rule, explain, telling_features
 from secondreader.audit.estimates import Estimate
+from secondreader.audit.level import Level
 from secondreader.audit.marks import Marks
 from secondreader.audit.message import Message, Noted
 from secondreader.audit.opinions import (
@@ -28,8 +29,9 @@ from secondreader.translation import later
 FEW = 100
 NOTES = {
     "assumed": later(
-        "Without blind grades, the size of the risks rests on an assumption about how well "
-        "markers agree. The order depends on it much less. Blind grades replace the assumption."
+        "Until there are enough blind grades, the risks rest on an assumption about how well "
+        "markers agree. They and the expected numbers can be several times too high or too low. "
+        "The order is much more certain."
     ),
     "few": later("With so few essays, the risks are rough."),
     "open scale": later(
@@ -64,6 +66,7 @@ class Moderation(Noted):
     expected_found: Estimate | None  # deviant grades among the selected essays
     expected_in_all: Estimate | None
     severity: Severity | None
+    level: Level | None  # None with the paper's rule, which gives no probabilities
 
     @property
     def scale(self) -> Scale:
@@ -125,9 +128,10 @@ def moderate(
     if raters is not None or remarked.any():
         expected = opinions.expected if informed else np.full(len(marks), np.nan)
         found = weigh_raters(marks, expected, asked=raters is not None)
-    doubts = _doubts(marks, opinions, chances, selection, rule, method, found)
+    level = None if method == "paper" else Level.of(risks, remarked)
+    doubts = _doubts(marks, opinions, chances, level, selection, rule, found)
     counts = {
-        "assumed": method != "paper" and not remarked.any(),
+        "assumed": level and level.assumed,
         "few": len(marks) < FEW,
         "open scale": method != "paper" and any(_unseen_steps(rule, len(marks))),
         "fine": rule.boundary is None
@@ -143,11 +147,13 @@ def moderate(
     values = {"steps": rule.steps, "scale": rule.scale}
     notes = [Message(NOTES[key], count=int(c), **values) for key, c in counts.items() if c]
     expected_found, expected_in_all = (
-        likely_count(among, risks[remarked]) if len(among) and method != "paper" else None
+        level.count(among) if level and len(among) else None
         for among in (risks[selection.how != ""], risks)
     )
     queue = [doubts[row] for row in order] + ungraded
-    return Moderation(queue, rule, method, expected_found, expected_in_all, found, messages=notes)
+    return Moderation(
+        queue, rule, method, expected_found, expected_in_all, found, level, messages=notes
+    )
 
 
 def _chances(rule: Rule, opinions: Opinions, marks: Marks) -> Floats:
@@ -180,20 +186,24 @@ def _doubts(
     marks: Marks,
     opinions: Opinions,
     chances: Floats,
+    level: Level | None,
     selection: Selection,
     rule: Rule,
-    method: str,
     severity: Severity | None,
 ) -> list[Doubt]:
     leanings = {rater.name: rater.leaning for rater in severity.raters} if severity else {}
     telling = telling_features(opinions.features, marks.first, opinions.expected)
     deviant, doubts = np.logical_or(*rule.broken(marks.first, marks.blind)), []
+    risks = np.minimum(chances.sum(axis=0), 1.0)
+    ends = level.ends(risks).T.tolist() if level else [[None, None]] * len(risks)
     for row, (lower, higher) in enumerate(chances.T.tolist()):
         blind = marks.scale.grade(marks.blind[row])
         doubt = Doubt(
             id=marks.ids[row],
             grade=marks.scale.grade(marks.first[row]),
-            risk=min(lower + higher, 1.0),
+            risk=float(risks[row]),
+            risk_low=ends[row][0],
+            risk_high=ends[row][1],
             direction=TOO_HIGH if lower > higher else TOO_LOW if higher > lower else "",
             expected=defined(opinions.expected[row]),
             selected=str(selection.how[row]),
@@ -204,6 +214,6 @@ def _doubts(
             rater=marks.raters.name_at(row),
             blind_rater=marks.blind_raters.name_at(row),
         )
-        grounds = explain(doubt, rule, method, telling[row], leanings.get(doubt.rater, ""))
+        grounds = explain(doubt, rule, not level, telling[row], leanings.get(doubt.rater, ""))
         doubts.append(replace(doubt, grounds=grounds))
     return doubts

@@ -28,6 +28,12 @@ class Yield:
         return cls(len(doubts), sum(doubt.risk or 0.0 for doubt in doubts), found)
 
 
+def expected_among(moderation: Moderation, first: int) -> Estimate:
+    """The deviant grades among so many of the most doubtful essays."""
+    risks = np.array([doubt.risk for doubt in moderation.essays[:first]], dtype=float)
+    return moderation.level.count(risks) if moderation.level else Estimate()
+
+
 def graded(moderation: Moderation) -> list[Doubt]:
     return [doubt for doubt in moderation.essays if doubt.risk is not None]
 

@@ -95,6 +95,7 @@ def run(arguments: argparse.Namespace) -> int:
     headings = HEADINGS + ["rater"] * bool(raters)
     if arguments.budget or arguments.previous or arguments.method == "paper":
         headings += ROUND
+    headings += ["risk_low", "risk_high"] * bool(moderation.level)
     write_rows(arguments.out, headings, ([row[h] for h in headings] for row in _rows(moderation)))
     auditing.tell(moderation_lines(moderation))
     if arguments.report:
@@ -153,13 +154,19 @@ def _rows(moderation: Moderation) -> Iterator[dict[str, str | float | None]]:
         yield {
             "id": doubt.id,
             "grade": scale.cell(doubt.grade),
-            "risk": None if doubt.risk is None else round(doubt.risk, 4),
+            "risk": _rounded(doubt.risk, 4),
+            "risk_low": _rounded(doubt.risk_low, 4),
+            "risk_high": _rounded(doubt.risk_high, 4),
             "reason": doubt.reason,
             "direction": doubt.direction,
             "expected": scale.cell(scale.grade(doubt.expected)),
             "rater": doubt.rater,
             "selected": doubt.selected,
-            "probability": None if doubt.probability is None else round(doubt.probability, 6),
+            "probability": _rounded(doubt.probability, 6),
             "blind": scale.cell(doubt.blind),
             "blind_rater": doubt.blind_rater,
         }
+
+
+def _rounded(value: float | None, decimals: int) -> float | None:
+    return None if value is None else round(value, decimals)

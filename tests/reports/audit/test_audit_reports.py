@@ -100,3 +100,15 @@ def test_any_small_table_gives_a_report_or_a_clear_refusal(rows):
     ]:
         with contextlib.suppress(UserError):
             assert not re.search(r"\b(nan|inf|None)\b", make(find()).fragment())
+
+
+def test_no_risk_is_shown_as_a_certainty_and_no_expected_count_without_its_interval():
+    grades = np.repeat(np.arange(6), 50)
+    evidence = {"length": np.append(grades[:-1], 0)}
+    report = moderation_report(moderate(grades, evidence=evidence, budget=9))
+    text = BeautifulSoup(report.fragment(), "lxml").get_text()
+    assert "<\xa01%" in text
+    assert not re.search(r"\b(0|100)%", text)
+    curve = next(table for table in report.tables if table.name == "yield")
+    assert curve.headings[1:4] == ["expected", "expected_low", "expected_high"]
+    assert all(low <= expected <= high for _essays, expected, low, high, _found in curve.rows)

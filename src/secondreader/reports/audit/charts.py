@@ -34,7 +34,7 @@ class Axis:
 class Line:
     name: str
     points: Sequence[tuple[float, float]]
-    kind: str = "main"  # or "second", or "guide" for a line to compare with
+    kind: str = "main"  # or "second", "guide" for a line to compare with, or "band" for an area
 
 
 def round_ticks(values: Sequence[float], finest: float = 0.01) -> list[tuple[float, str]]:

@@ -17,7 +17,7 @@ from secondreader.translation import _, _n
 def moderation_report(moderation: Moderation) -> Report:
     """The report on what `moderate` found, in the language being spoken."""
     sections = [_summary(moderation), _queue(moderation)]
-    if moderation.method != "paper":
+    if moderation.level:
         sections.append(_by_budget(moderation))
     if any(doubt.blind for doubt in moderation.essays):
         sections.append(_check(moderation))
@@ -45,11 +45,14 @@ def meaning_of_deviant(moderation: Moderation) -> str:
 
 def key_figures(moderation: Moderation) -> list[tuple[str, Estimate]]:
     chosen = [doubt.selected for doubt in moderation.essays]
+    outcomes = [doubt.deviant for doubt in moderation.essays if doubt.deviant is not None]
     figures = {
         _("To re-mark for their risk"): Estimate(chosen.count("risk") or None),
         _("To re-mark at random"): Estimate(chosen.count("random") or None),
         _("Deviant grades expected among them"): moderation.expected_found,
         _("Deviant grades expected in all"): moderation.expected_in_all,
+        _("Essays re-marked"): Estimate(len(outcomes) or None),
+        _("Deviant grades found"): Estimate(sum(outcomes) if outcomes else None),
     }
     return [(name, each) for name, each in figures.items() if each and each.value is not None]
 
@@ -78,12 +81,16 @@ def _queue(moderation: Moderation) -> Section:
     columns = [
         Heading("id", _("Essay")),
         Heading("grade", _("Grade")),
-        Heading("risk", _("Risk"), "share"),
+        Heading("risk", _("Risk") if moderation.level else "", "risk"),
         Heading("direction", _("Likelier to be")),
         Heading("reason", _("Reason")),
     ]
     queue = yields.queue(moderation)
-    rows = [(d.id, d.grade, d.risk, _(DIRECTIONS.get(d.direction, "")), d.reason) for d in queue]
+    rows = [
+        (d.id, d.grade, risk, _(DIRECTIONS.get(d.direction, "")), d.reason)
+        for d in queue
+        for risk in [Estimate(d.risk, d.risk_low, d.risk_high)]
+    ]
     how = _(
         "The {count} most doubtful grades. They are no sample of the marking as a whole, and they "
         "gather at the ends of the scale, where a grade has furthest to move.",
@@ -114,9 +121,13 @@ def _by_budget(moderation: Moderation) -> Section:
     if everything.found is not None:
         found = [(each.essays, each.found or 0) for each in curve]
         drawn.append(Line(_("Found by the blind markers"), found, "second"))
+    likely = {each.essays: yields.expected_among(moderation, each.essays) for each in curve}
+    lows = [(essays, count.low or 0) for essays, count in likely.items()]
+    highs = [(essays, count.high or 0) for essays, count in likely.items()]
+    drawn.insert(0, Line(_("95% interval"), lows + highs[::-1], "band"))
     at_random = [(0, 0.0), (everything.essays, everything.expected)]
     drawn.append(Line(_("Expected, at random"), at_random, "guide"))
-    rows = [(each.essays, each.expected, each.found) for each in curve[1:]]
+    rows = [(each.essays, likely[each.essays], each.found) for each in curve[1:]]
     return Section(
         title,
         _("Where the curve flattens, more re-marking finds little."),
@@ -138,7 +149,7 @@ def _check(moderation: Moderation) -> Section:
         (_("{low} to {high}", low=percent(low), high=percent(high)), y.essays, y.expected, y.found)
         for (low, high), y in yields.by_risk(moderation).items()
     ]
-    if moderation.method != "paper":
+    if moderation.level:
         columns = [Heading("risk", _("Risk")), *_yield_columns()]
         blocks.append(Table("calibration", _("Re-marked essays by risk"), columns, rows))
     blocks += charts.confusion(

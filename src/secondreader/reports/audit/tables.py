@@ -8,12 +8,19 @@ from secondreader.audit import Estimate
 from secondreader.reports.pages import number, percent
 from secondreader.translation import _
 
+
+def _risk(value: float) -> str:
+    """Never a certainty, to which rounding would turn it."""
+    sign = "<\xa0" if value < 0.01 else ">\xa0" if value > 0.99 else ""
+    return sign + percent(min(max(value, 0.01), 0.99))
+
+
 FORMS: dict[str, Callable[[float], str]] = {
     "count": number,
     "tenths": lambda value: number(value, 1),
     "figure": lambda value: number(value, 2),
     "fine": lambda value: number(value, 3),
-    "share": percent,
+    "risk": _risk,
     "small share": lambda value: percent(value, 1),
 }
 
@@ -73,4 +80,5 @@ def shown(value: float | Estimate | None, form: str) -> str:
 def interval(cell: object, form: str) -> str:
     if not isinstance(cell, Estimate) or cell.low is None:
         return ""
-    return _("{low} to {high}", low=shown(cell.low, form), high=shown(cell.high, form))
+    low, high = shown(cell.low, form), shown(cell.high, form)
+    return _("{low} to {high}", low=low, high=high) if low != high else ""
