@@ -159,3 +159,9 @@ def test_the_learning_curve_answers_how_many_more_to_grade(limit, slope, answer)
     assert answer in curve.answer
     if answer == "would bring":
         assert curve.more == pytest.approx((1.5 / 0.06) ** 2 - 400, rel=0.2)
+
+
+@pytest.mark.parametrize(("fails", "outcome"), [(1, "unclear"), (4, "unclear"), (12, "good")])
+def test_perfect_agreement_counts_only_if_enough_grades_differ(fails, outcome):
+    grades = ["fail"] * fails + ["pass"] * (30 - fails)
+    assert agree(grades, grades).verdict.outcome == outcome

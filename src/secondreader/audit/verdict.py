@@ -15,6 +15,7 @@ MEAN_DIFFERENCE = 0.15
 SUBGROUP = 0.10
 LOWEST_BAR = 0.30  # matching markers who agree less than this shows nothing
 FEWEST = 20
+FEWEST_TELLING = 10  # essays without the commonest grade, behind a figure that has no interval
 
 OUTCOMES = {
     "met": later("met"),
@@ -83,13 +84,12 @@ def judge(
         )
         if human is not None and human < AGREEMENT:
             bar, notes = max(human - LOSS, LOWEST_BAR), [Message(LOWERED)]
-        checks.append(_check(Message(name), subject.measures.by_name()[measure], subject.n, bar))
+        checks.append(_compared(name, subject.measures.by_name()[measure], subject, bar))
     if markers and lost:
-        name = later("loss against the markers")
-        checks.append(_check(Message(name), lost, markers.n, most=LOSS))
+        checks.append(_compared(later("loss against the markers"), lost, markers, most=LOSS))
     if same_units:
         name, estimate = later("mean difference"), subject.measures.mean_difference
-        checks.append(_check(Message(name), estimate, subject.n, -MEAN_DIFFERENCE, MEAN_DIFFERENCE))
+        checks.append(_compared(name, estimate, subject, -MEAN_DIFFERENCE, MEAN_DIFFERENCE))
     checks += [_worst_subgroup(grouping) for grouping in groupings if len(grouping.subgroups) > 1]
     if subject.key != "markers":
         notes.append(Message(LENIENCY))
@@ -98,17 +98,24 @@ def judge(
     return Verdict(outcome, checks, messages=notes)
 
 
-def _check(
-    name: Message, estimate: Estimate, n: int, least: float = -math.inf, most: float = math.inf
+def _compared(
+    name: str, estimate: Estimate, on: Comparison, least: float = -math.inf, most: float = math.inf
 ) -> Check:
+    """Where nearly all essays have one grade, even a perfect kappa rests on the few others."""
+    telling = on.n - max(map(sum, on.confusion))
+    enough = on.n >= FEWEST and (estimate.low is not None or telling >= FEWEST_TELLING)
+    return _check(Message(name), estimate, enough, least, most)
+
+
+def _check(name: Message, estimate: Estimate, enough: bool, least: float, most: float) -> Check:
     if estimate.value is None:
         return Check(name, estimate, least, most, "undefined")
     low = estimate.value if estimate.low is None else estimate.low
     high = estimate.value if estimate.high is None else estimate.high
     outcome = "unclear"
-    if n >= FEWEST and least <= low and high <= most:
+    if enough and least <= low and high <= most:
         outcome = "met"
-    elif n >= FEWEST and (high < least or low > most):
+    elif enough and (high < least or low > most):
         outcome = "missed"
     return Check(name, estimate, least, most, outcome)
 
@@ -119,7 +126,7 @@ def _worst_subgroup(grouping: Fairness) -> Check:
         _check(
             Message(name, column=grouping.column, group=group.name),
             group.difference,
-            group.n,
+            group.n >= FEWEST,
             -SUBGROUP,
             SUBGROUP,
         )
