@@ -96,9 +96,7 @@ def gaps_by_rater(remarks: Remarks, departures: Floats, class_sizes: Floats) -> 
         per(noise, effective)
         + np.sum(reach @ doubt * reach, axis=1)
         + raters.means(share * markers.spread_out(variances))
-        + per(
-            noise / 2, warily(class_sizes)
-        )  # the class is itself only a sample of the rater's marking
+        + per(noise / 2, warily(class_sizes))  # a class is only a sample of its rater's marking
     )
     means = raters.means(gaps - departures @ slopes, weights)
     return Gaps(means, rater_variances, severities, variances, residuals)

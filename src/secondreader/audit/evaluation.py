@@ -10,10 +10,7 @@ from secondreader import metrics, scoring
 from secondreader.audit import systems
 from secondreader.audit.columns import Codes, Column, check_lengths, essay_ids, or_empty
 from secondreader.audit.comparison import Comparison, compare, loss
-from secondreader.audit.findings import (
-    feature_correlations,
-    largest_disagreements,
-)
+from secondreader.audit.findings import feature_correlations, largest_disagreements
 from secondreader.audit.learning import learning_curve
 from secondreader.audit.message import Message
 from secondreader.audit.opinions import check_learnable, measured

@@ -6,9 +6,7 @@ import numpy as np
 
 from secondreader.audit.columns import Column, check_lengths, essay_ids
 from secondreader.audit.comparison import compare
-from secondreader.audit.findings import (
-    largest_disagreements,
-)
+from secondreader.audit.findings import largest_disagreements
 from secondreader.audit.message import Message
 from secondreader.audit.result import TARGETS, Evaluation, by_groups, notes_on
 from secondreader.audit.systems import Predictions

@@ -5,13 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from secondreader.audit.blind import Gaps, Remarks, gaps_by_rater, overall_gap
-from secondreader.audit.columns import (
-    Column,
-    Grouping,
-    check_lengths,
-    numbers,
-    or_empty,
-)
+from secondreader.audit.columns import Column, Grouping, check_lengths, numbers, or_empty
 from secondreader.audit.estimates import Estimate, Z
 from secondreader.audit.marks import Marks
 from secondreader.audit.message import Message, Noted

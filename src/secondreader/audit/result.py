@@ -10,10 +10,7 @@ from secondreader.audit.columns import Column, Grouping
 from secondreader.audit.comparison import Comparison
 from secondreader.audit.estimates import Estimate
 from secondreader.audit.fairness import Fairness, fairness
-from secondreader.audit.findings import (
-    Disagreement,
-    FeatureCorrelation,
-)
+from secondreader.audit.findings import Disagreement, FeatureCorrelation
 from secondreader.audit.learning import LearningCurve
 from secondreader.audit.message import Message, Noted
 from secondreader.audit.systems import Predictions

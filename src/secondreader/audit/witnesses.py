@@ -45,15 +45,12 @@ def combine(by_model: Witness, by_blind: Witness, unit: float) -> tuple[list[Est
         blind = blind - np.average(apart, weights=1 / (apart_variance + unseen))
         unseen = true_variance(blind - model, apart_variance, unseen)
     precision = 1 / (model_variance + unseen) + 1 / blind_variance
-    if np.sum(precision > 0) < 2:
-        return [Estimate()] * len(model), np.zeros(len(model))
-    variance = per(1.0, precision)
-    both = (model / (model_variance + unseen) + blind / blind_variance) / np.maximum(
-        precision, 1e-12
-    )
-    typical = np.median(both[precision > 0])
     known = precision > 0
-    found = iter(shrink_gently((typical - both)[known], variance[known], unit * 0.2**2).tolist())
+    if known.sum() < 2:
+        return [Estimate()] * len(model), np.zeros(len(model))
+    both = (model / (model_variance + unseen) + blind / blind_variance)[known] / precision[known]
+    typical = np.median(both)
+    found = iter(shrink_gently(typical - both, 1 / precision[known], unit * 0.2**2).tolist())
     estimates = [Estimate(*next(found)) if each else Estimate() for each in known]
     return estimates, (typical - blind) / np.sqrt(blind_variance)
 

@@ -3,11 +3,9 @@
 import argparse
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from secondreader.audit import Evaluation
-from secondreader.audit.comparison import Comparison
 from secondreader.audit.opinions import METHODS
 from secondreader.cli import measuring
 from secondreader.cli.inputs import Inputs, check_out, note, printable
@@ -15,6 +13,7 @@ from secondreader.errors import UserError
 from secondreader.reading import Columns, Essay, Table, is_table
 from secondreader.reading.columns import usual_headings
 from secondreader.reports.audit import Report, evaluation_report
+from secondreader.reports.audit.figures import as_json
 from secondreader.reports.audit.layout import saved_tables
 from secondreader.reports.audit.terminal import plain_tables
 from secondreader.scale import Scale, choose_scale, to_number
@@ -128,40 +127,9 @@ def show(
     report = evaluation_report(evaluation)
     save_report(report, arguments.out, inputs)
     if arguments.json:
-        print(json.dumps(_as_json(evaluation), ensure_ascii=False, allow_nan=False))
+        print(json.dumps(as_json(evaluation), ensure_ascii=False, allow_nan=False))
         return
     lines = [report.subtitle, "", evaluation.verdict.summary, *plain_tables(report)]
     answer = [evaluation.learning.answer] if evaluation.learning else []
     for line in [*lines, "", *answer, *evaluation.verdict.notes, *evaluation.notes]:
         print(printable(line))
-
-
-def _as_json(evaluation: Evaluation) -> dict[str, object]:
-    verdict, learning = evaluation.verdict, evaluation.learning
-    checks = [
-        {"name": str(c.name), **asdict(c.estimate), "outcome": c.outcome} for c in verdict.checks
-    ]
-    return _figures(evaluation.subject) | {
-        "scale": str(evaluation.scale),
-        "grades": evaluation.scale.grades,
-        "verdict": {"outcome": verdict.outcome, "summary": verdict.summary, "checks": checks},
-        "beside": {each.key: _figures(each) for each in evaluation.comparisons[1:]},
-        "loss": {key: asdict(estimate) for key, estimate in evaluation.loss.items()},
-        "trained_on": {each.key: _figures(each) for each in evaluation.by_target},
-        "learning_curve": learning
-        and {"points": learning.points, "more": learning.more, "answer": learning.answer},
-        "features": [asdict(feature) for feature in evaluation.features],
-        "fairness": [asdict(grouping) for grouping in evaluation.fairness],
-        "disagreements": [asdict(essay) for essay in evaluation.disagreements],
-        "notes": [*verdict.notes, *evaluation.notes],
-    }
-
-
-def _figures(comparison: Comparison) -> dict[str, object]:
-    measures = comparison.measures.by_name()
-    return {
-        "n": comparison.n,
-        **{key: estimate.value for key, estimate in measures.items()},
-        "confusion": comparison.confusion,
-        "intervals": {key: [estimate.low, estimate.high] for key, estimate in measures.items()},
-    }
