@@ -260,3 +260,8 @@ def test_the_risks_level_is_in_doubt_until_blind_grades_outweigh_the_assumption(
     assert vague.risk_high / vague.risk == pytest.approx(3.3, abs=0.1)
     assert vague.risk / vague.risk_low == pytest.approx(3.3, abs=0.1)
     assert 1 < sharp.risk_high / sharp.risk < 1.5
+
+
+def test_a_teacher_who_grades_by_length_alone_is_not_taken_to_be_infallible():
+    found = moderate(np.repeat(list("FEDCBA"), 5), evidence={"length": range(30)})
+    assert 0.01 < np.median(column(found, "risk")) < 0.15

@@ -26,6 +26,7 @@ from secondreader.scale import Floats
 WILD = 3.0  # how many times larger a wild surprise is than an ordinary one
 STRAY = 0.001  # how often a second marker's grade has nothing to do with the essay
 USUALLY_EXPLAINED = 0.55  # of the grades' variance, by a model
+MOST_EXPLAINED = 0.8  # beyond this, a close fit is luck or one marker's habit
 USUAL_WORTH = 30  # essays: the weight of that figure, and of evenly spaced cuts
 MOST_SAMPLED = 400  # opinions by which the cuts are placed
 FOLDS = 10
@@ -53,6 +54,7 @@ class Impressions:
 
     cuts: Floats  # the lower end of each grade, then infinity
     essays: int  # that the fit rests on
+    spread: float  # of a second marker's surprise
     carry: float
     slip_odds: float  # the assumed log odds that a wild surprise was the first marker's
     columns: Floats  # a row for each of the names that `below` unpacks
@@ -66,7 +68,7 @@ class Impressions:
         count = len(self.cuts) - 1
         at = np.clip(steps, 0, count).astype(int)
         room = self.cuts[at] - offset - marker.shift - (1 + marker.tilt) * opinion
-        own, carry = np.exp(marker.log_spread), self.carry + marker.carry
+        own, carry = self.spread * np.exp(marker.log_spread), self.carry + marker.carry
         noise = np.sqrt(own**2 * (1 - self.carry**2) + carry**2 * unsure)
         slip = expit(self.slip_odds + marker.slips)
         attentive = (
@@ -83,7 +85,7 @@ def carried_over(explained: float, essays: int) -> float:
     The more of the grades' variance a model explains, the less is left for markers to share.
     In a small class the share explained is mostly luck, and says little about the markers.
     """
-    explained = float(np.clip(explained, 0.0, 0.8))
+    explained = float(np.clip(explained, 0.0, MOST_EXPLAINED))
     lasting = (essays * explained + USUAL_WORTH * USUALLY_EXPLAINED) / (essays + USUAL_WORTH)
     markers_own = (1 - lasting) * (0.45 + 0.3 * lasting)
     return max(1 - markers_own / (1 - explained), 0.1)
@@ -114,9 +116,10 @@ def read_impressions(grades: Floats, expected: Floats, count: int) -> Impression
     surprise, unsure = _truncated(ends)
     columns = centre, wild / (ordinary + wild), surprise, unsure
     carry = carried_over(1 - error**2 / max(float(grades.var()), TINY), n)
+    spread = max(float(centre.std()) * np.sqrt(1 / MOST_EXPLAINED - 1), 1.0)
     slip_odds = float(np.log(expit(best[1]) / MISJUDGED))
     return Impressions(
-        cuts, n, carry, slip_odds, np.stack([*columns, WILD * _truncated(ends / WILD)[0]])
+        cuts, n, spread, carry, slip_odds, np.stack([*columns, WILD * _truncated(ends / WILD)[0]])
     )
 
 

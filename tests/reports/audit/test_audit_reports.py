@@ -105,7 +105,7 @@ def test_any_small_table_gives_a_report_or_a_clear_refusal(rows):
 def test_no_risk_is_shown_as_a_certainty_and_no_expected_count_without_its_interval():
     grades = np.repeat(np.arange(6), 50)
     evidence = {"length": np.append(grades[:-1], 0)}
-    report = moderation_report(moderate(grades, evidence=evidence, budget=9))
+    report = moderation_report(moderate(grades, evidence=evidence, steps=4, budget=9))
     text = BeautifulSoup(report.fragment(), "lxml").get_text()
     assert "<\xa01%" in text
     assert not re.search(r"\b(0|100)%", text)
