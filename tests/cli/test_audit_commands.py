@@ -224,3 +224,33 @@ def test_a_scorer_that_passes_the_same_essays_has_no_mean_difference(run, tmp_pa
     table = write(tmp_path / "passes.csv", rows)
     found = json.loads(run("evaluate", table, "--score-column", "system", "--json")[1])
     assert (found["exact"], found["mean_difference"]) == (1, 0)
+
+
+def test_reasons_and_reports_come_in_swedish_when_asked(run, marks, tmp_path):
+    options = "--evidence-column", "length", "--report-language", "sv", "--report", tmp_path / "r"
+    _status, out, err = run("moderate", marks, *options)
+    first = next(csv.DictReader(out.splitlines()))
+    assert first["reason"].startswith("Fick")
+    assert first["direction"] in ("too high", "too low")
+    assert float(first["risk_low"]) < float(first["risk"]) < float(first["risk_high"])
+    assert "Väntade avvikande betyg totalt" in err
+    assert 'lang="sv"' in (tmp_path / "r" / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_corrected_blind_grade_is_never_replaced(run, marks, tmp_path):
+    out = tmp_path / "queue.csv"
+    options = marks, "--blind-column", "second", "--budget", 5, "--out", out
+    assert run("moderate", *options)[0] == run("moderate", *options)[0] == 0
+    first, *rest = read(out)
+    write(out, [first | {"blind": "A" if first["blind"] != "A" else "B"}, *rest])
+    assert "holds blind grades" in run("moderate", *options)[2]
+
+
+def test_a_grade_that_was_changed_after_its_re_marking_is_pointed_out(run, marks, tmp_path):
+    rows = read(marks)
+    blind = "A" if rows[0]["grade"] != "A" else "B"
+    entry = rows[0] | {"blind": blind, "blind_rater": "", "probability": 1}
+    options = marks, "--evidence-column", "length", "--previous", write(tmp_path / "q.csv", [entry])
+    assert "no longer" not in run("moderate", *options)[2]
+    write(marks, [rows[0] | {"grade": blind}, *rows[1:]])
+    assert "no longer the one in the queue: 1, such as 000" in run("moderate", *options)[2]

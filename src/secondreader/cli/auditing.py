@@ -2,9 +2,10 @@
 
 import argparse
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from secondreader import packs
 from secondreader.audit import Evaluation
 from secondreader.audit.opinions import METHODS
 from secondreader.cli import measuring
@@ -17,12 +18,24 @@ from secondreader.reports.audit.figures import as_json
 from secondreader.reports.audit.layout import saved_tables
 from secondreader.reports.audit.terminal import plain_tables
 from secondreader.scale import Scale, choose_scale, to_number
+from secondreader.translation import _, speaking
+
+Command = Callable[[argparse.Namespace], int]
 
 
-def add_scale_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--scale", help="F-A, IG-MVG, 1-5:0.5, a list from low to high, ... (default: inferred)"
-    )
+def add_common_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--scale", help="F-A, IG-MVG, 1-5:0.5, a list from low to high, ... (default: inferred)")
+    spoken = "the language of the report, reasons and notes (default: %(default)s)"
+    add("--report-language", choices=sorted(packs.installed()), default="en", help=spoken)
+
+
+def in_report_language(command: Command) -> Command:
+    def run(arguments: argparse.Namespace) -> int:
+        with speaking(arguments.report_language):
+            return command(arguments)
+
+    return run
 
 
 def add_scorer_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,8 +85,11 @@ def _settle_grade_column(arguments: argparse.Namespace, table: Table, taken: lis
     free = [heading for heading in possible if heading not in taken]
     if possible and not free:
         raise UserError(
-            f"'{possible[0]}' cannot hold both the grades and what they are checked against. "
-            "Name the grades with --grade-column."
+            _(
+                "“{heading}” cannot hold both the grades and what they are checked against. "
+                "Name the grades with --grade-column.",
+                heading=possible[0],
+            )
         )
     if len(free) == 1:
         arguments.grade_column = free[0]
@@ -90,7 +106,8 @@ def number_cells(essays: Sequence[Essay], heading: str) -> list[float]:
         try:
             found.append(to_number(cell))
         except UserError as error:
-            raise UserError(f"{essay.source}, column '{heading}': {error}") from None
+            place = _("{row}, column '{heading}'", row=essay.source, heading=heading)
+            raise UserError(f"{place}: {error}") from None
     return found
 
 
@@ -118,7 +135,7 @@ def save_report(report: Report, folder: Path | None, inputs: Sequence[Path | str
         for path in [*report.files(folder), *saved_tables(folder)]:
             check_out(path, inputs)
         report.save(folder)
-        note(f"The report is {folder / 'report.html'}")
+        note(_("The report is {file}", file=folder / "report.html"))
 
 
 def show(

@@ -11,11 +11,12 @@ from secondreader.cli.auditing import cells
 from secondreader.cli.inputs import add_input_arguments
 from secondreader.cli.measuring import measure_essays
 from secondreader.errors import UserError
+from secondreader.translation import _
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser, many=False)
-    auditing.add_scale_argument(parser)
+    auditing.add_common_arguments(parser)
     auditing.add_scorer_arguments(parser)
     add = parser.add_argument
     add("--second-column", "--blind-column", metavar="HEADING", help="a second marker's grades")
@@ -25,9 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     auditing.add_result_arguments(parser)
 
 
+@auditing.in_report_language
 def run(arguments: argparse.Namespace) -> int:
     if arguments.train_on != "first" and not arguments.second_column:
-        raise UserError(f"--train-on {arguments.train_on} needs --second-column.")
+        raise UserError(_("--train-on {whose} needs --second-column.", whose=arguments.train_on))
     essays, has_texts, inputs = auditing.read_graded(
         arguments,
         arguments.out,

@@ -16,7 +16,7 @@ from secondreader.reports.audit.terminal import moderation_lines
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser, many=False)
-    auditing.add_scale_argument(parser)
+    auditing.add_common_arguments(parser)
     auditing.add_scorer_arguments(parser)
     add = parser.add_argument
     add("--out", type=table_path, help="the queue, as .csv or .xlsx (default: standard output)")
@@ -50,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", metavar="N", type=int, default=0, help="another number gives another draw")
 
 
+@auditing.in_report_language
 def run(arguments: argparse.Namespace) -> int:
     essays, has_texts, inputs = auditing.read_graded(
         arguments,

@@ -1,16 +1,18 @@
 """The queue as a file: writing it, and reading it back with its blind grades filled in."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from secondreader.audit import Moderation
 from secondreader.cli.auditing import cells
-from secondreader.cli.inputs import write_rows
+from secondreader.cli.inputs import note, write_rows
 from secondreader.errors import UserError
 from secondreader.reading import Essay, Table
 from secondreader.reading.grades import rows_by_id
 from secondreader.scale import choose_scale
+from secondreader.scale.cells import key_of
+from secondreader.translation import _
 
 HEADINGS = ["id", "grade", "risk", "reason", "direction", "expected"]
 ROUND = ["selected", "probability", "blind", "blind_rater"]
@@ -29,10 +31,11 @@ def remarking(
     queue = rows_by_id(essays, rows)
     matched = {row.id for row in queue.values()}
     if stranger := next((row for row in rows if row.id not in matched), None):
-        raise UserError(f"{stranger.source}: No essay has the id '{stranger.id}'.")
+        raise UserError(f"{stranger.source}: " + _("No essay has the id “{id}”.", id=stranger.id))
     # Checked here, a mistyped blind grade is blamed on its row of the queue.
     typed = [row.cell("blind") for row in rows], [row.grade for row in rows]
     choose_scale(arguments.scale, *typed, places=[row.source for row in rows])
+    _warn_of_changed_grades(essays, queue)
     return [
         [
             (queue[essay.id].cell(heading) if essay.id in queue else None)
@@ -44,19 +47,40 @@ def remarking(
     ]
 
 
+def _warn_of_changed_grades(essays: Sequence[Essay], queue: Mapping[str, Essay]) -> None:
+    changed = [
+        essay.id
+        for essay in essays
+        if (row := queue.get(essay.id))
+        and row.cell("blind")
+        and key_of(row.grade) not in (None, key_of(essay.grade))
+    ]
+    if changed:
+        message = _(
+            "Re-marked essays whose grade is no longer the one in the queue: {count}, such as "
+            "{id}. Give the grades as they were before the re-marking, or the markers will seem "
+            "to agree better than they do.",
+            count=len(changed),
+            id=changed[0],
+        )
+        note(message)
+
+
 def keep_blind_grades(
     out: Path | None, essays: Sequence[Essay], blind: Sequence[str | None] | None
 ) -> None:
     """Refuse to replace a queue into which someone has since entered blind grades."""
     if not out or not out.is_file():
         return
-    known = {essay.id for essay, grade in zip(essays, blind or (), strict=False) if grade}
+    known = {essay.id: key_of(grade) for essay, grade in zip(essays, blind or (), strict=False)}
     try:
-        entered = {row.id for row in Table(out, others=["risk", "blind"]) if row.cell("blind")}
+        entered = [(row.id, row.cell("blind")) for row in Table(out, others=["risk", "blind"])]
     except UserError:  # not a queue
         return
-    if entered - known:
-        raise UserError(f"{out} holds blind grades. Give it as --previous, with another --out.")
+    if any(key_of(grade) not in (None, known.get(essay)) for essay, grade in entered):
+        raise UserError(
+            _("{file} holds blind grades. Give it as --previous, with another --out.", file=out)
+        )
 
 
 def write_queue(arguments: argparse.Namespace, moderation: Moderation) -> None:
