@@ -265,3 +265,9 @@ def test_the_risks_level_is_in_doubt_until_blind_grades_outweigh_the_assumption(
 def test_a_teacher_who_grades_by_length_alone_is_not_taken_to_be_infallible():
     found = moderate(np.repeat(list("FEDCBA"), 5), evidence={"length": range(30)})
     assert 0.01 < np.median(column(found, "risk")) < 0.15
+
+
+def test_an_essay_of_which_nothing_is_known_is_not_likened_to_others():
+    found = moderate(list("FEDCBA"), evidence={"length": [1, 2, 3, 4, 5, None]})
+    assert [d.grade for d in found.essays if "Nothing else is known" in d.reason] == ["A"]
+    assert all("Nothing else is known" in d.reason for d in moderate(list("FEDCBA")).essays)

@@ -88,6 +88,8 @@ def test_a_round_goes_from_queue_to_blind_grades_to_the_next_queue(run, marks, t
     assert sorted(row["id"] for row in queue) == sorted(second)
     assert "0: Looks generous, unconfirmed" in err
 
+    assert "no blind grades yet" in run("moderate", *options, "--previous", tmp_path / "one.csv")[2]
+
     chosen = [row for row in queue if row["selected"]]
     for row in chosen:
         row |= {"blind": second[row["id"]].lower(), "blind_rater": "Ek"}

@@ -17,6 +17,7 @@ WORTH_EXPLAINING = 0.05  # a lower risk gets no arguments against the grade
 
 NO_GRADE = later("The essay has no grade.")
 DECLINED = later("The scorer declined this essay, so a person should read it.")
+GRADE_ALONE = later("Graded {grade}. Nothing else is known, so the risk rests on the grade alone.")
 ABOVE = later("Graded {grade}, but essays like this one usually get only {expected}.")
 BELOW = later("Graded {grade}, but essays like this one usually get as much as {expected}.")
 USUAL = later("{grade} is the usual grade for an essay like this one.")

@@ -7,7 +7,15 @@ import numpy as np
 
 from secondreader.audit.budget import RANDOM_SHARE, Selection, budget_size, select
 from secondreader.audit.columns import Column, check_lengths, numbers
-from secondreader.audit.doubts import TOO_HIGH, TOO_LOW, Doubt, Rule, explain, telling_features
+from secondreader.audit.doubts import (
+    GRADE_ALONE,
+    TOO_HIGH,
+    TOO_LOW,
+    Doubt,
+    Rule,
+    explain,
+    telling_features,
+)
 from secondreader.audit.estimates import Estimate
 from secondreader.audit.level import Level
 from secondreader.audit.marks import Marks
@@ -31,7 +39,7 @@ NOTES = {
     "assumed": later(
         "Until there are enough blind grades, the risks rest on an assumption about how well "
         "markers agree. They and the expected numbers can be several times too high or too low. "
-        "The order is much more certain."
+        "The order depends on the assumption much less."
     ),
     "few": later("With so few essays, the risks are rough."),
     "open scale": later(
@@ -193,6 +201,7 @@ def _doubts(
 ) -> list[Doubt]:
     leanings = {rater.name: rater.leaning for rater in severity.raters} if severity else {}
     telling = telling_features(opinions.features, marks.first, opinions.expected)
+    uninformed = opinions.uninformed
     deviant, doubts = np.logical_or(*rule.broken(marks.first, marks.blind)), []
     risks = np.minimum(chances.sum(axis=0), 1.0)
     ends = level.ends(risks).T.tolist() if level else [[None, None]] * len(risks)
@@ -215,5 +224,7 @@ def _doubts(
             blind_rater=marks.blind_raters.name_at(row),
         )
         grounds = explain(doubt, rule, not level, telling[row], leanings.get(doubt.rater, ""))
+        if level and uninformed[row] and doubt.expected is not None:
+            grounds = (Message(GRADE_ALONE, grade=doubt.grade),)
         doubts.append(replace(doubt, grounds=grounds))
     return doubts

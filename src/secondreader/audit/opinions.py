@@ -34,6 +34,14 @@ class Opinions:
     def declined(self) -> Mask:
         return np.isnan(self.expected)
 
+    @property
+    def uninformed(self) -> Mask:
+        """Where an essay has neither a text nor any evidence."""
+        nothing = np.ones(len(self.expected), np.bool)
+        for values in self.features.values():
+            nothing &= np.isnan(values)
+        return nothing
+
 
 @dataclass(frozen=True)
 class FeatureLabel:

@@ -36,7 +36,7 @@ def remarking(
     typed = [row.cell("blind") for row in rows], [row.grade for row in rows]
     choose_scale(arguments.scale, *typed, places=[row.source for row in rows])
     _warn_of_changed_grades(essays, queue)
-    return [
+    blind, markers, chances = (
         [
             (queue[essay.id].cell(heading) if essay.id in queue else None)
             or (column and column[at])
@@ -44,7 +44,10 @@ def remarking(
             for at, essay in enumerate(essays)
         ]
         for heading, column in zip(headings, columns, strict=True)
-    ]
+    )
+    if all(key_of(grade) is None for grade in blind):
+        note(_("{file} holds no blind grades yet.", file=arguments.previous))
+    return [blind, markers, chances]
 
 
 def _warn_of_changed_grades(essays: Sequence[Essay], queue: Mapping[str, Essay]) -> None:

@@ -91,11 +91,9 @@ def _queue(moderation: Moderation) -> Section:
         for d in queue
         for risk in [Estimate(d.risk, d.risk_low, d.risk_high)]
     ]
-    how = _(
-        "The {count} most doubtful grades. They are no sample of the marking as a whole, and they "
-        "gather at the ends of the scale, where a grade has furthest to move.",
-        count=number(len(queue)),
-    )
+    how = _("The most doubtful grades are no sample of the marking as a whole.")
+    if moderation.rule.boundary is None:
+        how += " " + _("They gather at the ends of the scale, where a grade has furthest to move.")
     return Section(
         _("The queue"),
         how,
