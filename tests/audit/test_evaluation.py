@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from secondreader import metrics
+from secondreader import metrics, read_essays
 from secondreader.audit import Estimate, agree, evaluate
 from secondreader.audit.estimates import bootstrap
 from secondreader.audit.findings import partial_correlation
@@ -165,3 +167,10 @@ def test_the_learning_curve_answers_how_many_more_to_grade(limit, slope, answer)
 def test_perfect_agreement_counts_only_if_enough_grades_differ(fails, outcome):
     grades = ["fail"] * fails + ["pass"] * (30 - fails)
     assert agree(grades, grades).verdict.outcome == outcome
+
+
+def test_copies_count_once_in_the_learning_curve_and_empty_essays_are_no_copies():
+    essays = list(read_essays(Path(__file__).parents[2] / "examples/en/class.csv"))[:12] * 2
+    found = evaluate([e.grade for e in essays] + ["F"] * 2, [e.text for e in essays] + [""] * 2)
+    assert found.learning.points[-1][0] == 12 + 2 - 1
+    assert "Essays with the same text as another, and held out with it: 12." in found.notes

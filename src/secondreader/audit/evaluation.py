@@ -95,7 +95,7 @@ def evaluate(
     names = scoring.PAPER_FEATURES if method == "paper" else essays.names
     learning = learning_curve(
         partial(systems.trained_on_some, essays, human, scale, method),
-        human,
+        systems.without_copies(human, copies),
         scale,
         with_all=found.subject.measures.quadratic_kappa,
         bar=found.verdict.checks[0].least,

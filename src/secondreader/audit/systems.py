@@ -55,9 +55,19 @@ def trained_on_some(
 
 def copies_of(texts: Sequence[str]) -> Codes | None:
     """A code for each distinct text if some occur twice, so that no copy vouches for another."""
-    codes: dict[str, int] = {}
-    found = [codes.setdefault(text.strip(), len(codes)) for text in texts]
+    codes: dict[str | int, int] = {}
+    found = [codes.setdefault(text.strip() or row, len(codes)) for row, text in enumerate(texts)]
     return np.array(found) if len(codes) < len(found) else None
+
+
+def without_copies(steps: Floats, copies: Codes | None) -> Floats:
+    """The steps, with only the first graded copy of each text kept."""
+    if copies is None:
+        return steps
+    graded, kept = np.flatnonzero(~np.isnan(steps)), np.full(len(steps), np.nan)
+    firsts = graded[np.unique(copies[graded], return_index=True)[1]]
+    kept[firsts] = steps[firsts]
+    return kept
 
 
 def most_common(steps: Floats) -> Predictions:
