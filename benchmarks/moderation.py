@@ -3,13 +3,16 @@
 import csv
 import sys
 import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from benchmarks.common import CORPORA, publish, table
 from secondreader.audit import moderate, severity
+from secondreader.errors import UserError
 from secondreader.scale import choose_scale
 from secondreader.scoring import measure
 
@@ -17,6 +20,9 @@ BUDGET = 91 / 1702  # the paper's
 SLIPS = 0.087  # the paper's share of deviant grades
 DRAWS = 5
 SWEDISH = "swedish-grade-pairs"
+CLASS_SETS = {SWEDISH: 2, "asap-2": 2, "asap-4": 2, "asap-6": 2, "asap-8": 5}  # with their gaps
+IN_CLASSES = 1500  # essays from each set, at each size of class
+BANDS = (0.005, 0.02, 0.1, 0.3)
 
 
 @cache
@@ -27,16 +33,25 @@ def rows(name):
 
 
 @cache
-def corpus(name):
-    """Two markers' steps, the scale in steps, and the arguments that give `moderate` the essays."""
+def markers(name):
+    """Two markers' steps, and the scale in steps."""
     headings = ("teacher", "blind") if name == SWEDISH else ("rater1", "rater2")
     columns = [[row[heading] for row in rows(name)] for heading in headings]
     scale = choose_scale(None, *columns)
+    return *map(scale.steps, columns), f"0-{len(scale) - 1}"
+
+
+def basis(name, essays):
+    """The argument that gives `moderate` these rows of a set."""
     if name == SWEDISH:
-        essays = {"evidence": {"characters": [row["characters"] for row in rows(name)]}}
-    else:
-        essays = {"texts": measure([row["text"] for row in rows(name)], "en")}
-    return *map(scale.steps, columns), {"scale": f"0-{len(scale) - 1}", **essays}
+        return {"evidence": {"characters": [row["characters"] for row in essays]}}
+    return {"texts": measure([row["text"] for row in essays], "en")}
+
+
+@cache
+def corpus(name):
+    first, second, scale = markers(name)
+    return first, second, {"scale": scale, **basis(name, rows(name))}
 
 
 def top(moderation):
@@ -145,6 +160,56 @@ def real_pairs():
     )
 
 
+def classes_of(size):
+    """Random classes: two markers' steps, the scale, and the other arguments of `moderate`."""
+    random = np.random.default_rng(size)
+    for name, steps in CLASS_SETS.items():
+        first, second, scale = markers(name)
+        for _draw in range(IN_CLASSES // size):
+            drawn = random.choice(len(first), size, replace=False)
+            essays = basis(name, [rows(name)[at] for at in drawn])
+            yield first[drawn], second[drawn], scale, {"steps": steps, **essays}
+
+
+def outcome(first, second, scale, options):
+    """A class's risks, its deviant grades, and whether the interval holds their count."""
+    found, deviant = (
+        moderate(first, scale=scale, **options),
+        abs(first - second) >= options["steps"],
+    )
+    count = found.expected_in_all
+    return column(found, "risk"), deviant, [count.low <= deviant.sum() <= count.high]
+
+
+def calibration(outcomes):
+    """Found and expected in each band, the log loss, and how often the interval holds."""
+    risks, deviant, held = map(np.concatenate, zip(*outcomes, strict=True))
+    bands = np.digitize(risks, BANDS) == np.arange(len(BANDS) + 1)[:, None]
+    loss = -np.log(np.where(deviant, risks, 1 - risks).clip(1e-6)).mean()
+    cells = [f"{deviant[band].sum()} / {risks[band].sum():.1f}" for band in bands]
+    return [*cells, float(loss), float(np.mean(held))]
+
+
+def small_classes():
+    lines = []
+    for size in (10, 20, 30, 100):
+        found = {"stated": [], "inferred": []}
+        for first, second, scale, options in classes_of(size):
+            for outcomes, given in zip(found.values(), (scale, None), strict=True):
+                with suppress(UserError):  # one grade for all, or a range shorter than the gap
+                    outcomes.append(outcome(first, second, given, options))
+        lines += [[size, name, *calibration(outcomes)] for name, outcomes in found.items()]
+    bands = [f"{100 * low:g}-{100 * high:g}%" for low, high in pairwise((0, *BANDS, 1))]
+    return (
+        "Single classes, with no blind grades: deviant grades found / expected in each band of "
+        f"risk. For each size, {IN_CLASSES:,} essays are drawn in classes from each of the Swedish "
+        "pairs and ASAP 2, 4, 6 and 8, with a gap of 2 (5 on ASAP 8). The allowance for small "
+        "classes was worked out on ASAP 1, 3, 5 and 7. The last column is the share of classes "
+        "whose count of deviant grades lies in the stated 95% interval.",
+        table(["Class", "Scale", *bands, "Log loss", "Interval holds"], lines),
+    )
+
+
 def biased_raters():
     first, second, essays = corpus("asap-7")
     kinds = {"Generous by 2 steps": [0, 1], "Harsh by 2 steps": [2], "Strong pupils": [3]}
@@ -215,5 +280,5 @@ def growth():
 
 if __name__ == "__main__":
     csv.field_size_limit(sys.maxsize)
-    parts = swedish(), planted(), real_pairs(), biased_raters(), growth()
+    parts = swedish(), planted(), real_pairs(), small_classes(), biased_raters(), growth()
     publish("Moderation", "`python -m benchmarks.moderation`", *(b for p in parts for b in p))
