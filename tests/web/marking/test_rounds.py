@@ -1,6 +1,9 @@
 import pytest
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.db.models import RestrictedError
 
+from secondreader.web import database
 from secondreader.web.marking import findings
 from secondreader.web.marking.models import Doubt, Essay, Job, Remark, Round
 
@@ -56,6 +59,23 @@ def test_two_moderators_do_not_overwrite_each_other(desk, colleague, round):
     response = colleague.post("settle", remark, version=remark.version, grade="E")
     assert response.status_code == 409 and "Settled as C" in response.text
     assert final_grades()[0] == "C"
+
+
+def test_the_expected_yield_is_shown_as_an_interval(desk, round):
+    Round.objects.update(fewest_expected=0.4, most_expected=2.2)
+    assert "0 to 3" in desk.get("round", round)
+    assert "Expected in the whole queue: 0 to 3." in desk.get("round-report", round)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_round_from_the_first_release_opens_from_its_database_and_its_backup(desk, round):
+    MigrationExecutor(connection).migrate([("marking", "0001_initial")])
+    backup = database.upgrade()
+    assert "very roughly 2" in desk.get("round", round)
+    with database.restoring(backup):
+        pass
+    restored = Round.objects.get()
+    assert (restored.expected_found, restored.remarks.count()) == (1.5, 3)
 
 
 def test_the_report_counts_what_was_found(desk, round):

@@ -64,6 +64,8 @@ def draw_up(job: Job, pool: Sequence[int], budget: int | str, steps: int, bounda
         steps=steps,
         boundary=boundary,
         expected_found=found.value if found else None,
+        fewest_expected=found.low if found else None,
+        most_expected=found.high if found else None,
         notes=in_each_language(lambda: list(moderation.notes)),
     )
     doubts_now = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 
 from django.db import models
@@ -9,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from secondreader.reports.pages import percent
+from secondreader.translation import _
 from secondreader.web.accounts.models import User
 from secondreader.web.courses.models import Assignment
 from secondreader.web.marking.models.essays import Essay
@@ -23,6 +25,8 @@ class Round(models.Model):
     steps = models.PositiveSmallIntegerField()  # how far apart two grades are to count as deviant
     boundary = models.TextField(blank=True)  # or else the grade that they lie on either side of
     expected_found = models.FloatField(null=True)
+    fewest_expected = models.FloatField(null=True)  # the ends of its 95% interval
+    most_expected = models.FloatField(null=True)
     notes = models.JSONField(default=dict)  # by language
 
     class Meta:
@@ -30,6 +34,16 @@ class Round(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("marking:round", args=[self.pk])
+
+    @property
+    def expected(self) -> str:
+        """The interval, since before any blind grade one figure can be several times off."""
+        if self.fewest_expected is not None and self.most_expected is not None:
+            low, high = math.floor(self.fewest_expected), math.ceil(self.most_expected)
+            return _("{low} to {high}", low=low, high=high)
+        if self.expected_found is not None:
+            return _("very roughly {count}", count=round(self.expected_found))
+        return ""
 
 
 class Doubt(models.Model):
