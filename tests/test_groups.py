@@ -35,6 +35,8 @@ def test_neighbours_and_earlier_uses_stay_within_the_group(lists):
     for row, key in enumerate(zip(groups.owners.tolist(), values.tolist(), strict=True)):
         assert groups.uses(values).previous[row] == last.get(key, -1)
         last[key] = row
+    counts = groups.uses(values).counts
+    assert split(groups, counts) == [[own.count(value) for value in own] for own in lists]
 
 
 @given(lists)

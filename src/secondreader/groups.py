@@ -171,6 +171,13 @@ class Uses:
         return Groups.opened_by(self.is_first)
 
     @cached_property
+    def counts(self) -> Ints:
+        """For each row in the old order, how many have its key."""
+        counts = np.empty_like(self.rows)
+        counts[self.rows] = self.by_key.spread(self.by_key.sizes)
+        return counts
+
+    @cached_property
     def previous(self) -> Ints:
         """For each row in the old order, the one before it with its key; -1 at a first use."""
         previous = np.full(len(self.rows), -1)

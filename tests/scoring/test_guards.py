@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -131,6 +132,22 @@ def test_each_essay_is_judged_against_its_own_task(english):
     assert model.opinion(english.essay, "volcano").flags[0] in (Flag.OFF_TASK, Flag.OTHER_TASK)
     mixed = measure(texts)
     assert not any(Flag.OFF_TASK in flags or Flag.OTHER_TASK in flags for flags in mixed.flags)
+
+
+def test_an_essay_that_fits_a_sister_task_far_better_is_flagged(english):
+    swaps = {"sleep": "soup", "start": "meal", "morning": "canteen", "later": "hot"}
+    swaps |= {"tired": "hungry", "lesson": "plate", "pupil": "diner", "teenager": "cook"}
+    lunches = [re.sub("|".join(swaps), lambda word: swaps[word[0]], t) for t in english.texts]
+    tasks = ["sleep"] * 30 + ["lunch"] * 30
+    model = train(measure(english.texts + lunches, tasks=tasks), english.grades * 2)
+    alone = train(measure(lunches, task="lunch"), english.grades)
+    assert alone.opinion(english.essay).flags == ()  # the two tasks have many words in common
+    assert model.opinion(english.essay, "lunch").flags == (Flag.OFF_TASK,)
+    assert model.opinion(english.essay, "sleep").flags == ()
+
+
+def test_two_names_for_one_task_are_no_rivals(example):
+    assert not any(measure(example.texts, tasks=["9A", "9B"] * 15).flags)
 
 
 def test_honest_essays_are_not_declined_and_hardly_flagged(example):

@@ -1,13 +1,14 @@
 import io
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from secondreader.errors import UserError
 from secondreader.language import load_language
-from secondreader.scoring import Model, measure, train
+from secondreader.scoring import Flag, Model, measure, train
 from secondreader.scoring.ngrams import buckets
 from secondreader.scoring.words import Words
 
@@ -62,6 +63,18 @@ def test_the_file_holds_no_trace_of_what_only_one_pupil_wrote(english):
 def test_a_damaged_file_is_refused(english, damage):
     with pytest.raises(UserError, match="not a Second Reader model, or it is damaged"):
         Model.from_bytes(damage(english.model))
+
+
+def test_a_file_of_format_1_keeps_its_scores_and_is_guarded_against_filler(swedish):
+    model = Model.load(Path(__file__).with_name("format-1.model"))
+    scores = [model.opinion(text).score for text in swedish.texts[:3]]
+    assert scores == pytest.approx([2.921, 0.037, 4.951], abs=0.002)
+    filler = (
+        "Folk har undrat över detta länge. Det betyder mycket för många. Det är svårt att veta vad"
+        " man ska tro. Kanske finns det inget bra svar. Vi bör alla försöka förstå det bättre."
+    )
+    padded = model.opinion(f"{swedish.essay}\n\n{filler}")
+    assert (padded.score, padded.flags) == (scores[0], (Flag.UNRELATED,))
 
 
 def test_a_newer_file_asks_for_an_upgrade(english):

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,8 @@ from secondreader.scoring.features import named_features
 from secondreader.scoring.flags import Flag
 from secondreader.scoring.guards import OwnWork, own_work
 from secondreader.scoring.ngrams import Columns, Vocabulary, learn_vocabulary
+from secondreader.scoring.padding import with_bar
+from secondreader.scoring.rivals import Rivals
 from secondreader.scoring.topic import Setting, Topic, learn_topic, relate
 from secondreader.scoring.words import Words, hash_of, task_words
 from secondreader.translation import _
@@ -93,7 +95,7 @@ class Examiner:
 
     def _evidence(self, words: Words, settings: list[Setting], is_excused: Mask) -> list[Evidence]:
         if self.guards:
-            words, works = own_work(words, settings)
+            words, works = own_work(words, settings, self._rivals)
         else:
             works = list(map(OwnWork, words.document.essays, relate(words, settings)))
         values = named_features(words, [setting.task for setting in settings], self.features)
@@ -116,6 +118,10 @@ class Examiner:
                 works, features, self.vocabulary.columns(words), strict=True
             )
         ]
+
+    @cached_property
+    def _rivals(self) -> Rivals:
+        return Rivals(self.topics.values())
 
     def _setting(self, script: Script) -> Setting:
         task, topic = self._task_and_topic(script.task)
@@ -182,9 +188,9 @@ def survey(
         FEATURES,
         {other.name: other for other in sorted(filter(None, tasks & shared))},
         task,
-        learn_topic(essays, share_a_task=task is not None),
+        with_bar(learn_topic(essays, share_a_task=task is not None), essays),
         {
-            other.name: learn_topic(piled[other], share_a_task=True)
+            other.name: with_bar(learn_topic(piled[other], share_a_task=True), piled[other])
             for other, group in by_task.items()
             if other and not task and len(group) >= _FEWEST_ON_A_TASK
         },

@@ -52,7 +52,7 @@ def _length(words: Words, _tasks: Tasks) -> Values:
 def _vocabulary(words: Words, _tasks: Tasks) -> Values:
     tokens, spoken, content = words.by_essay, words.spoken_by_essay, words.content.by_essay
     lettered = tokens.sums(words.letters > 0)
-    previous = spoken.uses(words.hashes[words.spoken]).previous
+    previous = words.word_uses.previous
     is_new = previous < 0
     is_fresh = is_new | (np.arange(len(previous)) - previous > _NEARBY)
     new = words.content.tokens[words.is_new_content]

@@ -42,7 +42,7 @@ _WARNING = {
     Flag.OFF_TASK: later("The essay has little to do with the task."),
     Flag.REPEATED: later("Repeated text was counted only once."),
     Flag.COPIED: later("Text copied from the task or its sources was not counted."),
-    Flag.UNRELATED: later("A passage that seems unrelated to the rest was not counted."),
+    Flag.UNRELATED: later("A passage that seems empty, or unrelated to the rest, was not counted."),
     Flag.STUFFED: later("Words that are only listed, or do not fit in, were not counted."),
     Flag.NONSENSE: later("A passage that is unreadable or in another language was not counted."),
     Flag.OVERLONG: later(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -10,6 +11,8 @@ from secondreader.arrays import Mask
 from secondreader.document import Document
 from secondreader.scoring import discounts, echoes
 from secondreader.scoring.flags import Flag
+from secondreader.scoring.padding import Suspect, suspects
+from secondreader.scoring.rivals import Rivals
 from secondreader.scoring.topic import Relation, Setting, relate, usual_words
 from secondreader.scoring.words import Words
 
@@ -21,6 +24,7 @@ _ENOUGH_TO_JUDGE = 8  # content words, before an essay is called off the task
 _ENOUGH_TO_DECLINE = 40
 _FAR_OFF_TASK = 0.7  # of the least relevance allowed
 _FOREIGN = 0.12  # more novelty than is typical: a story may do without the key words alone
+_SMALL_CLASS = 60  # essays; to so few, many honest words are strange
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,9 @@ class OwnWork:
     flags: tuple[Flag, ...] = ()
 
 
-def own_work(words: Words, settings: Sequence[Setting]) -> tuple[Words, list[OwnWork]]:
+def own_work(
+    words: Words, settings: Sequence[Setting], rivals: Rivals
+) -> tuple[Words, list[OwnWork]]:
     """What is left of the essays, together and one by one."""
     references = discounts.references(words)
     words = _without(
@@ -40,9 +46,10 @@ def own_work(words: Words, settings: Sequence[Setting]) -> tuple[Words, list[Own
     words = _without(words, cut)
 
     relations = relate(words, settings)
-    strayings = _straying(words, relations, settings)
+    strayings = _straying(words, relations, settings, rivals)
     works = list(map(OwnWork, words.document.essays, relations, flags))
-    works = list(map(_on_its_subject, works, settings, strayings))
+    doubts = zip(works, settings, strayings, suspects(words, settings), strict=True)
+    works = [_on_its_subject(*doubt, rivals) for doubt in doubts]
     essays = [work.essay for work in works]
     return words if essays == words.document.essays else Words(Document.join(essays)), works
 
@@ -80,23 +87,29 @@ def _discounted(words: Words, settings: Sequence[Setting]) -> tuple[Mask, list[t
     return cut, [tuple(compress(notable, row)) for row in rows]
 
 
-def _on_its_subject(whole: OwnWork, setting: Setting, straying: Flag | None) -> OwnWork:
-    """Without the passages that are on something else, or flagged if all of it is."""
+def _on_its_subject(
+    whole: OwnWork, setting: Setting, straying: Flag | None, suspect: Suspect, rivals: Rivals
+) -> OwnWork:
+    """Without its padding, or flagged if all of it is on something else."""
     if any(flag.declines for flag in whole.flags):
         return whole
     if not len(whole.essay):
         return replace(whole, flags=(Flag.NO_OWN_WORK, *whole.flags))
     words, relation = None, whole.relation
     for _passage in range(_MOST_PASSAGES):
-        if relation.passages.strongest < setting.topic.unrelated_above:
+        if suspect.evidence <= setting.topic.padded_above:
             break
-        words = _without(words or Words(whole.essay), relation.passages.least_related())
-        [relation] = relate(words, [setting])
+        words = words or Words(whole.essay)
+        cut = np.zeros(len(words.document), np.bool_)
+        cut[suspect.tokens] = True
+        words = _without(words, cut)
+        [relation], [suspect] = relate(words, [setting]), suspects(words, [setting])
     # Padding can hide that an essay is on the task; but one that is off it has no padding to cut.
+    is_on_task = relation.relevance > setting.topic.off_task_below > 0
     is_mended = (
         words is not None
-        and words.content_sizes[0] >= _ENOUGH_TO_JUDGE
-        and not _straying(words, [relation], [setting])[0]
+        and (words.content_sizes[0] >= _ENOUGH_TO_JUDGE or is_on_task)
+        and not _straying(words, [relation], [setting], rivals)[0]
     )
     if straying and not is_mended:
         is_sure = setting.task or not setting.is_member  # else the class may have had many tasks
@@ -105,25 +118,38 @@ def _on_its_subject(whole: OwnWork, setting: Setting, straying: Flag | None) -> 
 
 
 def _straying(
-    words: Words, relations: Sequence[Relation], settings: Sequence[Setting]
+    words: Words, relations: Sequence[Relation], settings: Sequence[Setting], rivals: Rivals
 ) -> list[Flag | None]:
     tasks = [setting.task for setting in settings]
     is_lost = (words.task_sizes(tasks) >= _ENOUGH_TO_JUDGE) & (words.shared_with(tasks) == 0)
+    is_misfiled = rivals.misfiled(words, [setting.topic for setting in settings])
 
-    def flag(size: int, lacks_task: bool, relation: Relation, setting: Setting) -> Flag | None:
-        topic = setting.topic
-        if size < _ENOUGH_TO_JUDGE:
-            return None
-        if not topic.off_task_below:  # no class to compare with, but there may be a task
-            return Flag.OFF_TASK if lacks_task else None
-        is_foreign = (
-            size >= _ENOUGH_TO_DECLINE and relation.novelty > topic.typical_novelty + _FOREIGN
-        )
-        if is_foreign and relation.relevance < _FAR_OFF_TASK * topic.off_task_below:
-            return Flag.OTHER_TASK
-        return Flag.OFF_TASK if relation.relevance < topic.off_task_below else None
+    columns = (column.tolist() for column in (words.content_sizes, is_lost, is_misfiled))
+    flag = partial(_stray_flag, has_rivals=len(rivals) > 1)
+    return list(map(flag, *columns, relations, settings))
 
-    return list(map(flag, words.content_sizes.tolist(), is_lost.tolist(), relations, settings))
+
+def _stray_flag(
+    size: int,
+    lacks_task: bool,
+    is_misfiled: bool,
+    relation: Relation,
+    setting: Setting,
+    has_rivals: bool,
+) -> Flag | None:
+    topic, relevance = setting.topic, relation.relevance
+    if size < _ENOUGH_TO_JUDGE:
+        return None
+    if not topic.off_task_below:  # no class to compare with, but there may be a task
+        return Flag.OFF_TASK if lacks_task else None
+    is_foreign = size >= _ENOUGH_TO_DECLINE and relation.novelty > topic.typical_novelty + _FOREIGN
+    if is_foreign and relevance < _FAR_OFF_TASK * topic.off_task_below:
+        return Flag.OTHER_TASK
+    if setting.task and not has_rivals and relation.novelty > topic.typical_novelty:
+        # With no other task to compare, many strange words must tell against a few key words.
+        trust = topic.essays / (topic.essays + _SMALL_CLASS)
+        relevance *= ((1 - relation.novelty) / (1 - topic.typical_novelty)) ** trust
+    return Flag.OFF_TASK if is_misfiled or relevance < topic.off_task_below else None
 
 
 def _without(words: Words, cut: Mask) -> Words:

@@ -25,7 +25,7 @@ from secondreader.scoring.scaling import Scaling
 from secondreader.scoring.topic import Topic
 from secondreader.translation import _
 
-FORMAT = 1  # a feature that changes its meaning needs a new name, so that stored models still hold
+FORMAT = 2  # a feature that changes its meaning needs a new name, so that stored models still hold
 LARGEST = 200 * 2**20  # bytes, unpacked
 
 _PARTS = {
@@ -35,6 +35,7 @@ _PARTS = {
         Discriminant, RegressionMarker, DiscriminantMarker, PriorMarker,
     )
 }  # fmt: skip
+_RETIRED = {"Topic": "unrelated_above"}  # format 1: the bar of a detector that is gone
 _DAMAGE = (
     ArithmeticError, AttributeError, EOFError, LookupError, MemoryError, OSError, RuntimeError,
     TypeError, ValueError, zipfile.BadZipFile, zlib.error,
@@ -103,7 +104,7 @@ def _built(value: Any, arrays: dict[str, NDArray[Any]]) -> Any:
     ((kind, inner),) = value.items()
     if kind == "array":
         return arrays[inner]
-    parts = {key: _built(item, arrays) for key, item in inner.items()}
+    parts = {key: _built(item, arrays) for key, item in inner.items() if key != _RETIRED.get(kind)}
     return parts if kind == "table" else _PARTS[kind](**parts)
 
 

@@ -1,4 +1,4 @@
-"""What a class writes about, and how far an essay or a passage strays from it."""
+"""What a class writes about, and how far an essay strays from it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from secondreader.arrays import Floats, Ints, Mask, look_up
-from secondreader.scoring.unrelated import Passages, weigh_passages
 from secondreader.scoring.words import Words
 
 FEWEST_USERS = 3  # essays that must use a word before it is kept
@@ -22,8 +21,6 @@ _MOST = 0.6
 _FEW_STRAYS = 0.1
 _OFF_TASK = (0.28, 0.45)  # bounds on the least relevance allowed, where a typical essay has 1
 _FEW_ESSAYS = 20  # show little of how far honest ones stray
-_UNRELATED = (4.0, 9.0)  # nats: what it takes in the most uniform class, and in one not known
-_WITHOUT_SUBJECT = 2.5  # times as much, where the class cannot vouch for an essay's own topic
 
 
 class Relation(NamedTuple):
@@ -32,7 +29,14 @@ class Relation(NamedTuple):
     relevance: float  # how dense the class's key words are; 1 in a typical essay
     coverage: float  # how many of them it has; 1 in a typical essay
     novelty: float  # the share of its content words that the class does not have in common
-    passages: Passages
+
+
+class ClassUse(NamedTuple):
+    """For each content word. All are 0 where too few others use it."""
+
+    users: Ints  # not counting the essay itself
+    keyness: Floats
+    emphasis: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +51,7 @@ class Topic:
     typical_coverage: float = 0.0
     typical_novelty: float = 0.0
     off_task_below: float = 0.0
-    unrelated_above: float = _UNRELATED[1]
+    padded_above: float = 1.0  # log-odds; a little cautious, where no class has set it
 
     @cached_property
     def without_subject(self) -> "Topic":
@@ -65,6 +69,12 @@ class Topic:
     def keyness(self) -> Floats:
         return np.asarray(np.sqrt(self.users / max(self.essays, 1)) * self.margins)
 
+    @cached_property
+    def emphasis(self) -> Floats:
+        """The subject as a direction among the words, of length 1; all 0 if there is none."""
+        weights = self.users * self.margins * (self.typical_relevance > 0)
+        return np.asarray(weights / (np.linalg.norm(weights) or 1))
+
 
 @dataclass(frozen=True, eq=False)
 class Setting:
@@ -78,17 +88,13 @@ class Setting:
 def usual_words(words: Words, settings: Sequence[Setting]) -> Mask:
     """The tokens that are content words which the class has in common."""
     is_usual = np.zeros(len(words.document), np.bool_)
-    is_usual[words.content.tokens] = _class_use(words, settings)[0] > 0
+    is_usual[words.content.tokens] = class_use(words, settings).users > 0
     return is_usual
 
 
 def relate(words: Words, settings: Sequence[Setting]) -> list[Relation]:
     by_essay, topics = words.content.by_essay, [setting.topic for setting in settings]
-    users, keyness = _class_use(words, settings)
-    uses, unseen = by_essay.spread([(max(t.uses, 1), t.unseen) for t in topics]).T
-    general = _general_share(words.content.zipf)
-    passages = weigh_passages(words, users / uses / general + unseen, general)
-
+    users, keyness, _emphasis = class_use(words, settings)
     is_found, counts = (users > 0) & words.is_new_content, np.maximum(words.content_sizes, 1)
     coverages, novelties = by_essay.sums(keyness * is_found), 1 - by_essay.sums(is_found) / counts
     columns = (column.tolist() for column in (coverages / counts**0.5, coverages, novelties))
@@ -97,22 +103,22 @@ def relate(words: Words, settings: Sequence[Setting]) -> list[Relation]:
             relevance / topic.typical_relevance if topic.typical_relevance else 1.0,
             coverage / topic.typical_coverage if topic.typical_coverage else 1.0,
             novelty,
-            own,
         )
-        for topic, own, relevance, coverage, novelty in zip(topics, passages, *columns, strict=True)
+        for topic, relevance, coverage, novelty in zip(topics, *columns, strict=True)
     ]
 
 
-def _class_use(words: Words, settings: Sequence[Setting]) -> tuple[Ints, Floats]:
-    """For each content word, how many others use it (0 if too few do), and how key it is."""
+def class_use(words: Words, settings: Sequence[Setting]) -> ClassUse:
     content = words.content
-    users, keyness = np.zeros(len(content.stems), np.intp), np.zeros(len(content.stems))
+    users, (keyness, emphasis) = np.zeros_like(content.stems), np.zeros((2, len(content.stems)))
     for topic, own in content.by_essay.labelled([setting.topic for setting in settings]):
         if len(topic.stems):
             rows, is_kept = look_up(topic.stems, content.stems[own])
-            users[own], keyness[own] = topic.users[rows] * is_kept, topic.keyness[rows]
+            users[own] = topic.users[rows] * is_kept
+            keyness[own], emphasis[own] = topic.keyness[rows], topic.emphasis[rows]
     users -= content.by_essay.spread([setting.is_member for setting in settings])
-    return users * (users >= FEWEST_USERS), keyness
+    is_usual = users >= FEWEST_USERS
+    return ClassUse(users * is_usual, keyness * is_usual, emphasis * is_usual)
 
 
 def learn_topic(piles: Sequence[Words], share_a_task: bool) -> Topic:
@@ -125,7 +131,7 @@ def learn_topic(piles: Sequence[Words], share_a_task: bool) -> Topic:
         np.maximum.at(zipf, stems.searchsorted(words.content.stems), words.content.zipf)
     kept, uses = users >= FEWEST_USERS, int(users.sum())
     unseen = max(users[users <= FEWEST_USERS].sum() / uses, 0.05) if uses else 1.0
-    topic = Topic(stems[kept], users[kept], _general_share(zipf[kept]), count, uses, unseen)
+    topic = Topic(stems[kept], users[kept], general_share(zipf[kept]), count, uses, unseen)
     if not kept.any():
         return topic
 
@@ -134,8 +140,6 @@ def learn_topic(piles: Sequence[Words], share_a_task: bool) -> Topic:
     relevances = np.sort([relation.relevance for relation in relations])
     typical = float(np.median(relevances))
     has_subject = share_a_task or _has_one_subject(topic, relevances)
-    bar = _unrelated_bar([relation.passages.strongest for relation in relations], has_subject)
-    topic = replace(topic, unrelated_above=bar)
     if not typical or not has_subject:
         return topic
     rare = np.quantile(relevances, 0.012) / typical * count / (count + _FEW_ESSAYS)
@@ -159,13 +163,5 @@ def _has_one_subject(topic: Topic, relevances: Floats) -> bool:
     return bool(has_key and strays <= _FEW_STRAYS * topic.essays)
 
 
-def _unrelated_bar(evidence: list[float], has_subject: bool) -> float:
-    """Varied writing raises the bar, but a few padded essays must not raise it far."""
-    usual, rare = np.quantile(evidence, [0.75, 0.985])
-    bounds = np.multiply(_UNRELATED, 1 if has_subject else _WITHOUT_SUBJECT)
-    least = np.average(bounds, weights=[len(evidence), 2 * _FEW_ESSAYS])
-    return float(np.clip(rare, least, bounds[1] + 3 * max(usual, 0)))
-
-
-def _general_share(zipf: Floats) -> Floats:
+def general_share(zipf: Floats) -> Floats:
     return np.asarray(10 ** (np.maximum(zipf, _RAREST) - 9) / _CONTENT_SHARE)

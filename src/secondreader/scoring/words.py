@@ -58,6 +58,10 @@ class Words:
         return self.document.tokens_by_sentence.among(self.spoken)
 
     @cached_property
+    def word_uses(self) -> Uses:
+        return self.spoken_by_essay.uses(self.hashes[self.spoken])
+
+    @cached_property
     def is_prose(self) -> Mask:
         """By paragraph."""
         return find_prose(self.document)
