@@ -125,6 +125,8 @@ class Document:
             paragraphs.bounds,
         )
         vars(joined)["_essays"] = list(essays)  # with all that is known of them
+        if all("pair_counts" in vars(essay) for essay in essays):
+            vars(joined)["pair_counts"] = column("pair_counts")
         return joined
 
     def __len__(self) -> int:

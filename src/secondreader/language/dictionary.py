@@ -17,7 +17,7 @@ _LONGEST_WORD = 64  # Hunspell's search for compound parts grows fast with lengt
 
 class Analysis(NamedTuple):
     stems: list[str]
-    affixes: list[str]
+    affixes: list[str]  # the flags of the rules that make the word from them
     parts: list[str]
 
 
@@ -25,16 +25,12 @@ class Dictionary:
     def __init__(self, folder: Path) -> None:
         self._paths = sorted(folder.glob("*.dic"))
         self.knows = lru_cache(WORD_CACHE)(self._knows)
-        self._analysis = lru_cache(WORD_CACHE)(self._analyse)
+        self.analysis = lru_cache(WORD_CACHE)(self._analyse)
         self._flags_of = lru_cache(WORD_CACHE)(self._look_up_flags)
 
     def stems(self, word: str) -> list[str]:
         """The entries that the word, or a compound's last part, may be a form of."""
-        return self._analysis(word).stems
-
-    def affixes(self, word: str) -> list[str]:
-        """The flags of the rules that make the word from those entries."""
-        return self._analysis(word).affixes
+        return self.analysis(word).stems
 
     def flags(self, word: str) -> list[str]:
         """The flags of each of the word's stems, which say how it inflects."""
@@ -42,7 +38,7 @@ class Dictionary:
 
     def parts(self, word: str) -> list[str]:
         """A compound's parts; empty for a word with an entry of its own, and an unknown one."""
-        return self._analysis(word).parts
+        return self.analysis(word).parts
 
     @cached_property
     def _entries(self) -> tuple[list[str], list[int]]:

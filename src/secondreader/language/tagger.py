@@ -15,7 +15,7 @@ from secondreader.arrays import Ints
 from secondreader.document import Kind
 from secondreader.groups import Groups
 from secondreader.language.dictionary import Dictionary
-from secondreader.language.tokens import kind_of
+from secondreader.language.tokens import WORD_CACHE, kind_of
 from secondreader.memo import BLANK, Rows
 from secondreader.network import BLOCK, Embeddings, Weights, blocks
 
@@ -45,21 +45,30 @@ def evidence(word: str, dictionary: Dictionary) -> list[str]:
     head = word.rpartition("-")[2] or word
     known = "common" if dictionary.knows(head.lower()) else str(dictionary.knows(head))
     entry = head.lower() if known == "common" else head
-    flags, affixes = sorted(set(dictionary.flags(entry))), sorted(set(dictionary.affixes(entry)))
+    stems, affixes, parts = dictionary.analysis(entry)
+    by_entry, by_affixes, by_flags = _inflection(tuple(dictionary.flags(entry)), tuple(affixes))
     found = [
         f"word {lower}",
         f"shape {shape}",
         f"known {known} {shape[:2]}",
         f"length {min(len(word), 12) // 2}",
-        f"entry {flags} {affixes}",
-        f"affixes {affixes} {lower[-2:]}",
+        by_entry,
+        by_affixes + lower[-2:],
         *["end " + lower[-size:] for size in range(1, min(len(lower), 5) + 1)],
         *["start " + lower[:size] for size in range(2, min(len(lower), 4))],
-        *map("flag ".__add__, sorted(set("".join(flags)))),
-        *map("stem ".__add__, dictionary.stems(entry)),
-        *map("word ".__add__, dictionary.parts(entry)[-1:]),
+        *by_flags,
+        *map("stem ".__add__, stems),
+        *map("word ".__add__, parts[-1:]),
     ]
     return list(dict.fromkeys(found))
+
+
+@lru_cache(WORD_CACHE)
+def _inflection(flags: tuple[str, ...], affixes: tuple[str, ...]) -> tuple[str, str, list[str]]:
+    """Evidence that all the words which inflect alike have in common."""
+    kinds, rules = sorted(set(flags)), sorted(set(affixes))
+    each = [f"flag {flag}" for flag in sorted(set("".join(flags)))]
+    return f"entry {kinds} {rules}", f"affixes {rules} ", each
 
 
 @lru_cache(1024)
@@ -87,7 +96,9 @@ class Tagger:
         self._by_place = np.hstack(np.split(network.hidden, WINDOW))
         self._dtype = np.dtype((np.float32, (WINDOW, self._units)))
         self._edge = self._shares([EDGE])[0]
-        self._zeros = np.zeros((BLOCK, self._units), np.float32)  # five times as fast as a 0
+        # Whole blocks, as NumPy is slow to spread a number or a row over one.
+        self._zeros = np.zeros((BLOCK, self._units), np.float32)
+        self._biases = np.tile(network.output_bias, (BLOCK, 1))
 
     def tag(self, words: Rows[str], sentence_bounds: Ints, by_essay: Groups) -> Ints:
         shares = words.table(self._shares, self._dtype)
@@ -101,7 +112,7 @@ class Tagger:
                 hidden += shares.take(rows[place, block], axis=0)
             np.maximum(hidden, self._zeros[: len(hidden)], out=hidden)
             scores = hidden @ self._network.output
-            scores += self._network.output_bias
+            scores += self._biases[: len(scores)]
             scores.argmax(axis=1, out=tags[block])
         return tags
 

@@ -52,7 +52,9 @@ class Tokeniser:
             rf"(?i:{_any_of(listed)}|{_any_of(dotless)}\b|{_any_of(self.before_numbers)}(?= ?\d))"
             rf"|(?:{_LETTER}\.){{2,}}+|[A-HJ-ZÅÄÖ]\.(?= ?[A-ZÅÄÖ(]|,)"
         )
-        plain = rf"[a-zA-Z]++(?=[ ,])|,|{_LETTER}++(?=[\s,])"  # nine tokens in ten
+        # Nearly all tokens are plain words and marks, so they go first.
+        plain = rf"[a-zA-Z]++(?=[ ,])|,|\.(?=\s)|{_LETTER}++(?=[\s,])"
+        plain += rf"|(?!{_any_of(listed | self.before_numbers)})[a-z]++(?=\.\s)"
         special = rf"{_PLACEHOLDER}|{_ADDRESS}|(?={_LETTER}{{1,8}}+\.)(?:{abbreviation})"
         return re.compile(rf"\s*+(?:{plain}|[.!?…]++|{special}|{_WORD}|--++|\S{_EMOJI_TAIL})")
 

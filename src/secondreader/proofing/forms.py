@@ -40,9 +40,8 @@ class Forms:
         """A compound that is too rare for the table inflects as its last part."""
         word = head = word.lower()
         reference, dictionary = self._language.reference, self._language.dictionary
-        if not reference.id(head):
-            head = word.rpartition("-")[2]
-        if not reference.id(head) and (parts := dictionary.parts(head)):
-            head = parts[-1].lower()
-        row = reference.id(head)
+        if not (row := reference.id(head)):
+            row = reference.id(head := word.rpartition("-")[2])
+        if not row and (parts := dictionary.parts(head)):
+            row = reference.id(head := parts[-1].lower())
         return word.removesuffix(head), slice(*self._starts[row : row + 2])

@@ -89,8 +89,8 @@ class Lexicon:
         arrays = stored.load(language, "words") or list_words(language)
         self.sounds_of = Sounds(language)
         self.near = lru_cache(SEARCH_CACHE)(self._near)
-        self._words = np.array(unpack_words(arrays["words"]), dtype=object)
-        self._sounds = np.array(unpack_words(arrays["sounds"]), dtype=object)
+        self._words = np.fromiter(unpack_words(arrays["words"]), object)
+        self._sounds = np.fromiter(unpack_words(arrays["sounds"]), object)
         self._zipfs = arrays["zipfs"] * ZIPF_STEP
         self._letters = arrays["letters"]
         lengths = arrays["lengths"]

@@ -159,7 +159,9 @@ def _without(words: Words, cut: Mask) -> Words:
         return words
     essays = list(words.document.essays)
     texts = [discounts.without(essays[i], cut[words.by_essay.slices[i]]) for i in changed]
-    shorter = words.document.language.parse_together(texts).essays
-    for index, essay in zip(changed, shorter, strict=True):
+    shorter = words.document.language.parse_together(texts)
+    for document in words.document, shorter:  # the dearest column, and most of it still holds
+        document.tokens_by_essay.hand_down(document, document.essays, "pair_counts")
+    for index, essay in zip(changed, shorter.essays, strict=True):
         essays[index] = essay
     return Words(Document.join(essays))

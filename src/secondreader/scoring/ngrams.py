@@ -1,17 +1,17 @@
 """The n-grams of an essay, hashed into buckets, and those that a class has in common."""
 
-import sys
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from secondreader.arrays import Floats, Hashes, Ints, distinct, runs_of, share
 from secondreader.groups import Groups
-from secondreader.language.tokens import WORD_CACHE
-from secondreader.scoring.words import Words, hash_of
+from secondreader.scoring.words import Words, hashes_of
 
 Columns = NDArray[np.uint16]
 
@@ -45,12 +45,10 @@ def buckets(words: Words) -> Iterator[tuple[Ints, Ints]]:
 
     uses = tokens.uses(document.word_rows.rows)
     firsts = uses.rows.compress(uses.is_first)
-    letters = document.word_rows[firsts].column(_letter_buckets, object).tolist()
+    letters = document.word_rows[firsts].column(_letter_hashes, object).tolist()
     sizes = np.fromiter(map(len, letters), np.intp, len(letters)) // 4
-    yield (
-        tokens.owners[firsts].repeat(sizes),
-        np.frombuffer(b"".join(letters), np.int32).astype(np.intp),
-    )
+    found = np.frombuffer(b"".join(letters), np.uint32) >> 32 - _BITS | 1 << _BITS
+    yield tokens.owners[firsts].repeat(sizes), found.astype(np.intp)
 
 
 def _in_block(block: int, hashes: Hashes, items: Groups, length: int) -> tuple[Ints, Ints]:
@@ -146,13 +144,13 @@ def _commonest(buckets: Ints, users: NDArray[np.integer], most: int | None) -> I
     return np.sort(np.concatenate(kept))
 
 
-def _letter_buckets(token: str) -> bytes:
+def _letter_hashes(token: str) -> bytes:
     """Case is kept, so that these also see how capitals are used."""
     marked = f" {token[:30]} "
-    found = [marked[at : at + size] for size in _LETTERS for at in range(len(marked) - size + 1)]
-    return b"".join(map(_letter_bucket, found))
+    return array("I", hashes_of(_letter_runs(len(marked))(marked))).tobytes()
 
 
-@lru_cache(WORD_CACHE)
-def _letter_bucket(letters: str) -> bytes:
-    return (hash_of(letters) >> 32 - _BITS | 1 << _BITS).to_bytes(4, sys.byteorder)
+@cache
+def _letter_runs(length: int) -> Callable[[str], Sequence[str]]:
+    runs = [slice(at, at + size) for size in _LETTERS for at in range(length - size + 1)]
+    return itemgetter(*runs, runs[0])  # one twice, or a single run would not come as a tuple

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from secondreader.arrays import Floats, Ints, Mask, look_up
+from secondreader.arrays import Floats, Ints, Mask
+from secondreader.language.reference import NgramTable
 from secondreader.scoring.words import Words
 
 FEWEST_USERS = 3  # essays that must use a word before it is kept
@@ -52,6 +53,11 @@ class Topic:
     typical_novelty: float = 0.0
     off_task_below: float = 0.0
     padded_above: float = 1.0  # log-odds; a little cautious, where no class has set it
+
+    @cached_property
+    def numbers(self) -> NgramTable:
+        """Of each of `stems`, from 1."""
+        return NgramTable(self.stems, np.arange(1, len(self.stems) + 1))
 
     @cached_property
     def without_subject(self) -> "Topic":
@@ -113,8 +119,8 @@ def class_use(words: Words, settings: Sequence[Setting]) -> ClassUse:
     users, (keyness, emphasis) = np.zeros_like(content.stems), np.zeros((2, len(content.stems)))
     for topic, own in content.by_essay.labelled([setting.topic for setting in settings]):
         if len(topic.stems):
-            rows, is_kept = look_up(topic.stems, content.stems[own])
-            users[own] = topic.users[rows] * is_kept
+            rows = topic.numbers[content.stems[own]] - 1
+            users[own] = topic.users[rows] * (rows >= 0)
             keyness[own], emphasis[own] = topic.keyness[rows], topic.emphasis[rows]
     users -= content.by_essay.spread([setting.is_member for setting in settings])
     is_usual = users >= FEWEST_USERS

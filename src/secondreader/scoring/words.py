@@ -2,8 +2,9 @@
 
 import unicodedata
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -142,11 +143,17 @@ def hash_of(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
+def hashes_of(texts: Sequence[str]) -> Iterator[int]:
+    return map(zlib.crc32, map(str.encode, texts, repeat("utf-8"), repeat("replace")))
+
+
 COMMA = hash_of(",")
 
 
 def _skeleton(word: str) -> str:
     """Without accents and invisible signs, and with Latin letters for those that look like them."""
+    if word.isascii() and word.isalpha():
+        return word
     return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", word))).translate(_LOOKALIKES)
 
 
