@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 OfChunks = Callable[[list[Item]], list[Result]]
 Submit = Callable[[list[Any]], Any]  # a chunk of items in, a future of `_work`'s result out
 
-_WORTH_A_POOL = 3.0  # seconds of work; each worker first takes about one to start and to load
+_WORTH_A_POOL = 6.0  # seconds of work; each worker takes about two to load and to meet the words
 _CHUNK_SECONDS = 0.4
 _LARGEST_CHUNK = 100
 _CHUNKS_PER_WORKER = 3  # so that none waits while the results are being written
@@ -117,7 +117,7 @@ def _alone(
         done, size = done + len(chunk), _next_size(size, seconds / len(chunk))
         yield from results
         if may_spread and spent > _WORTH_A_POOL / 4:
-            left = spent / (done - 1) * (total - done) if total else spent
+            left = seconds / len(chunk) * (total - done) if total else spent
             if left > _WORTH_A_POOL:
                 return False
     return True

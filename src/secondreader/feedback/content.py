@@ -194,7 +194,7 @@ def _is_misspelt_stop_word(language: Language, lemma: str) -> bool:
     """A pupil who writes "becuase" does so every time, and it would pass for a rare term."""
     if not 4 <= len(lemma) <= 12 or language.zipf(lemma) > 4.5:
         return False
-    near = any(form in _stop_word_slips(language) for form in _one_letter_less(lemma))
+    near = not _stop_word_slips(language).isdisjoint(_one_letter_less(lemma))
     return near and not any(map(language.dictionary.knows, (lemma, lemma.title(), lemma.upper())))
 
 

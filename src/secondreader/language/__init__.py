@@ -13,7 +13,6 @@ __all__ = ["Language", "detect_language", "in_piles", "load_language", "parse", 
 Result = TypeVar("Result")
 
 _PILE = 300_000  # characters; more would only take memory
-_PER_ESSAY = 500  # what an essay takes of that however short it is
 
 
 def parse(text: str, language: str | None = None) -> Document:
@@ -33,7 +32,7 @@ def piles(
                 waiting[language].append([])
                 room[language] = _PILE
             waiting[language][-1].append(index)
-            room[language] -= len(text) + _PER_ESSAY
+            room[language] -= len(text)
     for language, lists in waiting.items():
         for indices in lists:
             yield language.parse_together([texts[index] for index in indices]), indices

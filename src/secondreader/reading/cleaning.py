@@ -23,7 +23,7 @@ _PILE_OF_MARKS = re.compile(r"([^\w\s\0-\u02ff]{100})[^\w\s\0-\u02ff]+")
 
 def cleaned(text: str) -> str:
     """NFC, with plain line ends, spaces and hyphens, no ligatures and nothing invisible."""
-    if text.isascii() and text.isprintable():
+    if text.isascii() and text.replace("\n", " ").isprintable():
         return text
     text = text.replace("\r\n", "\n").replace("\xad\n", "")
     text = _SPECIAL.sub(lambda match: _PLAIN.get(match[0], "\ufffd"), text)

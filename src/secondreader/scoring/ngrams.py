@@ -1,10 +1,11 @@
 """The n-grams of an essay, hashed into buckets, and those that a class has in common."""
 
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,38 +24,39 @@ _LETTERS = (3, 4, 5)
 _NEAR = (1, 2, 3, 4)  # content words apart, in a pair that stands for an idea
 
 
-def buckets(words: Words) -> Iterator[tuple[Ints, Ints]]:
-    """The n-grams of one kind at a time, each as its essay and its bucket. Some come twice.
-
-    A bucket's top bits tell its block.
-    """
+def buckets(words: Words) -> list[tuple[Groups, Ints]]:
+    """The n-grams of each kind, by essay. Some come twice. A bucket's top bits tell its block."""
     document, hashes, tokens = words.document, words.hashes, words.by_essay
     tags = document.tags.view(np.uint64) + np.uint64(1)
     frames = np.where(document.is_stop | ~document.is_word, hashes, tags)
-    for block, items, length in (
-        (0, hashes, 1),
-        (0, hashes, 2),
-        (2, tags, 2),
-        (2, frames, 2),
-        (2, frames, 3),
-    ):
-        yield _in_block(block, runs_of(items, length), tokens, length)
-    stems = words.content.stems.view(np.uint64)
-    for gap in _NEAR:
-        yield _in_block(3, runs_of(stems[gap:] + stems[:-gap], 1), words.content.by_essay, gap + 1)
-
-    uses = tokens.uses(document.word_rows.rows)
-    firsts = uses.rows.compress(uses.is_first)
-    letters = document.word_rows[firsts].column(_letter_hashes, object).tolist()
-    sizes = np.fromiter(map(len, letters), np.intp, len(letters)) // 4
-    found = np.frombuffer(b"".join(letters), np.uint32) >> 32 - _BITS | 1 << _BITS
-    yield tokens.owners[firsts].repeat(sizes), found.astype(np.intp)
+    stems, content = words.content.stems.view(np.uint64), words.content.by_essay
+    return [
+        *(_in_block(0, runs_of(hashes, length), tokens, length) for length in (1, 2)),
+        _letters(words),
+        _in_block(2, runs_of(tags, 2), tokens, 2),
+        *(_in_block(2, runs_of(frames, length), tokens, length) for length in (2, 3)),
+        *(_in_block(3, runs_of(stems[gap:] + stems[:-gap], 1), content, gap + 1) for gap in _NEAR),
+    ]
 
 
-def _in_block(block: int, hashes: Hashes, items: Groups, length: int) -> tuple[Ints, Ints]:
+def _in_block(block: int, hashes: Hashes, items: Groups, length: int) -> tuple[Groups, Ints]:
     """`hashes` are of the runs of items from each one on, also those that span two essays."""
     firsts, by_essay = items.runs(length)
-    return by_essay.owners, (hashes[firsts] >> np.uint64(64 - _BITS)).view(np.intp) | block << _BITS
+    return by_essay, (hashes[firsts] >> np.uint64(64 - _BITS)).view(np.intp) | block << _BITS
+
+
+def _letters(words: Words) -> tuple[Groups, Ints]:
+    rows = words.document.word_rows
+    uses = words.by_essay.uses(rows.rows)
+    packed = rows[uses.rows.compress(uses.is_first)].column(_letter_hashes, object).tolist()
+    own = list(map(b"".join, words.by_essay.among(uses.by_key.firsts).split(packed)))
+    found = np.frombuffer(b"".join(own), np.uint32) >> 32 - _BITS | 1 << _BITS
+    return Groups.of_sizes([len(essay) // found.itemsize for essay in own]), found.astype(np.intp)
+
+
+def _distinct_by_essay(kinds: Iterable[tuple[Groups, NDArray[Any]]]) -> Iterator[NDArray[Any]]:
+    parts = (by_essay.split(found) for by_essay, found in kinds)
+    return map(distinct, map(np.concatenate, zip(*parts, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +69,8 @@ class Vocabulary:
 
     def columns(self, words: Words) -> list[Columns]:
         """Each essay's, sorted."""
-        width = len(self.buckets) + 1
-        is_used = np.zeros((len(words.by_essay), width), np.bool_)
-        for essays, found in buckets(words):
-            is_used.ravel()[essays * width + self._column_of.take(found)] = True
-        return [row.nonzero()[0].astype(np.uint16) for row in is_used[:, :-1]]
+        kinds = ((by_essay, self._column_of.take(found)) for by_essay, found in buckets(words))
+        return [own[own < len(self.buckets)] for own in _distinct_by_essay(kinds)]
 
     def values(self, columns: Columns) -> tuple[Ints, Floats]:
         """An essay's columns, weighted by rarity, with each block of length 1."""
@@ -130,8 +129,8 @@ class Vocabulary:
 def learn_vocabulary(piles: Sequence[Words]) -> Vocabulary:
     users = np.zeros(len(BLOCKS) << _BITS, np.int32)
     for words in piles:
-        used = [essays * len(users) + found for essays, found in buckets(words)]
-        np.add.at(users, distinct(np.concatenate(used)) % len(users), np.int32(1))
+        for used in _distinct_by_essay(buckets(words)):
+            users[used] += 1
     common = (users >= FEWEST_USERS).nonzero()[0]
     common = common[_commonest(common, users[common], _MOST_COLUMNS)]
     essays = sum(len(words.by_essay) for words in piles)
