@@ -10,7 +10,8 @@ import pytest
 
 from secondreader import memo
 from secondreader.document import Document
-from secondreader.feedback import Analyser, Submission
+from secondreader.errors import UserError
+from secondreader.feedback import Analyser, Submission, analyse
 from secondreader.language import load_language
 from secondreader.scoring import Task, measure
 from secondreader.scoring.examiner import Script
@@ -84,3 +85,14 @@ def test_feedback(code, method):
     analyser = Analyser(code, read(code, "task.txt") * (method == "pagerank"), method=method)
     drafts = [Submission(text) for text in odd_essays(code)]
     assert analyser(drafts) == [analyser([draft])[0] for draft in drafts]
+
+
+def test_an_analyser_reads_its_arguments_as_analyse_does():
+    text, source = read("en", "essay.txt"), read("en", "source.txt")
+    options = {"task": None, "sources": source, "subject_texts": [source, text]}
+    analyser = Analyser(**options)
+    expected = [analyse(text, **options), analyse(text, footnotes=["A note"], **options)]
+    assert analyser(iter([text, Submission(text, "A note")])) == expected
+    assert (expected[1].source_count, expected[1].footnotes) == (1, ("A note",))
+    with pytest.raises(UserError, match="list of essays"):
+        analyser(text)

@@ -172,3 +172,12 @@ def test_a_text_far_longer_than_the_class_may_have_any_grade(example):
 def test_many_opinions_at_once_are_those_given_one_by_one(example):
     texts = [*example.texts, "", "xq zzv wrrp"]
     assert example.model.opinions(texts) == list(map(example.model.opinion, texts))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [{"texts": "ab"}, {"texts": [("a",), ("b",)]}, {"tasks": "ab"}, {"disregard_spelling": True}],
+)
+def test_arguments_that_could_be_misread_are_refused(english, arguments):
+    with pytest.raises(UserError):
+        english.model.opinions(**{"texts": english.texts[:2]} | arguments)

@@ -3,7 +3,8 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -100,7 +101,7 @@ class _Reader:
             arguments.language,
             read_essay(arguments.task).text if arguments.task else "",
             *(arguments.word_limit, arguments.genre, arguments.method),
-            *(tuple(read_essay(path).text for path in paths) for paths in lists),
+            *([read_essay(path).text for path in paths] for paths in lists),
         )
         return cls(analyser, read_essay(arguments.previous) if arguments.previous else None)
 
@@ -130,7 +131,8 @@ class _Reader:
     def _earlier(self, new: Feedback) -> Feedback | None:
         if self.previous is None:
             return None
-        analyser = replace(self.analyser, language=self._language(new), genre=new.genre)
+        analyser = copy(self.analyser)
+        analyser.language, analyser.genre = self._language(new), new.genre
         try:
             return analyser([Submission(self.previous.text, self.previous.footnotes)])[0]
         except UserError as error:

@@ -1,7 +1,7 @@
 """From a text to its feedback."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -48,9 +48,9 @@ def analyse(
     `task`, `sources` and `subject_texts` are texts. `roles` holds the writer's corrections, by
     paragraph index. `method` is "default", or one of the paper's: "betweenness" or "pagerank".
     """
-    lists = map(_texts, (sources, accepted_words, subject_texts))
-    analyser = Analyser(language, task or "", word_limit, genre, method, *lists)
-    return analyser([Submission(text, _texts(footnotes), roles)])[0]
+    lists = sources, accepted_words, subject_texts
+    analyser = Analyser(language, task, word_limit, genre, method, *lists)
+    return analyser([Submission(text, footnotes, roles)])[0]
 
 
 class Submission(NamedTuple):
@@ -59,24 +59,32 @@ class Submission(NamedTuple):
     roles: Mapping[int, str] | Mapping[str, str] | None = None
 
 
-@dataclass(frozen=True)
 class Analyser:
-    """Gives feedback on many drafts at once. The fields are the arguments of `analyse`."""
+    """Gives feedback on many drafts at once. The arguments are those of `analyse`."""
 
-    language: str | None = None
-    task: str = ""
-    word_limit: int | None = None
-    genre: str | None = None
-    method: str = "default"
-    sources: tuple[str, ...] = ()
-    accepted_words: tuple[str, ...] = ()
-    subject_texts: tuple[str, ...] = ()
-
-    def __call__(self, drafts: Sequence[Submission]) -> list[Feedback]:
-        if self.genre and self.genre not in GENRES:
+    def __init__(
+        self,
+        language: str | None = None,
+        task: str | None = "",
+        word_limit: int | None = None,
+        genre: str | None = None,
+        method: str = "default",
+        sources: Iterable[str] = (),
+        accepted_words: Iterable[str] = (),
+        subject_texts: Iterable[str] = (),
+    ) -> None:
+        if genre and genre not in GENRES:
             raise UserError(_("The genre must be one of: {names}.", names=", ".join(GENRES)))
-        if self.word_limit is not None and self.word_limit < 1:
+        if word_limit is not None and word_limit < 1:
             raise UserError(_("The word limit must be at least 1."))
+        self.language, self.task, self.word_limit = language, task or "", word_limit
+        self.genre, self.method, self.sources = genre, method, _texts(sources)
+        self.accepted_words, self.subject_texts = _texts(accepted_words), _texts(subject_texts)
+
+    def __call__(self, essays: Iterable[str | Submission]) -> list[Feedback]:
+        if isinstance(essays, str | Submission):
+            raise UserError(_("Give a list of essays, not one text."))
+        drafts = [Submission(essay) if isinstance(essay, str) else essay for essay in essays]
         texts = [draft.text for draft in drafts]
         languages = [detect_language(text, self.language) for text in texts]
         found = in_piles(
@@ -145,7 +153,7 @@ class Analyser:
             genre=genre,
             word_limit=self.word_limit,
             sources=tuple(_parsed(pack, source) for source in self.sources),
-            footnotes=tuple(submission.footnotes),
+            footnotes=_texts(submission.footnotes),
         )
         advice = advise(draft)
         return Feedback(

@@ -1,8 +1,9 @@
 """A class of essays, measured once for every method and every column of grades."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from secondreader.errors import UserError
 from secondreader.scoring.examiner import Evidence, Examiner, Script, Task, as_task, survey
 from secondreader.scoring.flags import Flag
 from secondreader.translation import _
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +95,9 @@ def as_scripts(
 ) -> list[Script]:
     if isinstance(texts, str):
         raise UserError(_("Give a list of essays, not one text."))
-    texts = [text if isinstance(text, str) else "" for text in texts]  # an empty cell may be NaN
-    own = [None] * len(texts) if tasks is None else list(tasks)
-    excused = [False] * len(texts) if disregard_spelling is None else list(disregard_spelling)
+    texts = list(map(_text, texts))
+    own = [None] * len(texts) if tasks is None else _column(tasks)
+    excused = [False] * len(texts) if disregard_spelling is None else _column(disregard_spelling)
     if not len(texts) == len(own) == len(excused):
         raise UserError(_("Every column needs one value for each essay."))
     as_tasks = {given: as_task(given) or as_task(task) for given in set(own)}
@@ -102,3 +105,16 @@ def as_scripts(
         Script(text, as_tasks[given], bool(is_excused))
         for text, given, is_excused in zip(texts, own, excused, strict=True)
     ]
+
+
+def _text(cell: object) -> str:
+    """An empty cell may be None or NaN."""
+    if isinstance(cell, tuple | list | dict) or is_dataclass(cell):
+        raise UserError(_("Give each essay as a text."))
+    return cell if isinstance(cell, str) else ""
+
+
+def _column(values: Iterable[Value]) -> list[Value]:
+    if isinstance(values, str | bool):
+        raise UserError(_("Every column needs one value for each essay."))
+    return list(values)

@@ -12,7 +12,7 @@ from secondreader.files import replacing
 from secondreader.language import load_language
 from secondreader.scale import Scale, parse_scale
 from secondreader.scoring.catalogue import ASPECTS
-from secondreader.scoring.examiner import Evidence, Examiner, Script, Task, as_task
+from secondreader.scoring.examiner import Evidence, Examiner, Script, Task
 from secondreader.scoring.flags import Flag
 from secondreader.scoring.markers import Mark, Marker
 from secondreader.scoring.measured import as_scripts
@@ -128,7 +128,7 @@ class Model:
         self, text: str, task: Task | str | None = None, disregard_spelling: bool = False
     ) -> Opinion:
         """Leave out `task` for an essay on the task that the model was trained on."""
-        return self.judge([Script(text, as_task(task), disregard_spelling)])[0]
+        return self.opinions([text], task, disregard_spelling=[disregard_spelling])[0]
 
     def opinions(
         self,

@@ -15,7 +15,6 @@ from secondreader.scoring.words import Words
 
 NETWORK = Path(__file__).with_name("padding.npz")
 
-_LOWEST_BAR = 0.5
 _HONEST = 0.985  # of a class, the share that its bar lets through
 _ABOVE_USUAL = 3.0  # but the bar is at most so far above the upper quartile
 
@@ -50,7 +49,7 @@ def with_bar(topic: Topic, piles: Sequence[Words]) -> Topic:
     if not evidence:
         return topic
     usual, rare = np.quantile(evidence, [0.75, _HONEST]).tolist()
-    return replace(topic, padded_above=max(min(rare, usual + _ABOVE_USUAL), _LOWEST_BAR))
+    return replace(topic, padded_above=max(min(rare, usual + _ABOVE_USUAL), topic.padded_above))
 
 
 @cache

@@ -52,7 +52,7 @@ class Topic:
     typical_coverage: float = 0.0
     typical_novelty: float = 0.0
     off_task_below: float = 0.0
-    padded_above: float = 1.0  # log-odds; a little cautious, where no class has set it
+    padded_above: float = 0.5  # log-odds; only a class that varies much sets it higher
 
     @cached_property
     def numbers(self) -> NgramTable:

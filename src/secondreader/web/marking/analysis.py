@@ -35,7 +35,7 @@ class Brief:
             )
             analyser = Analyser(
                 *(self.language, task.text, assignment.word_limit, assignment.genre),
-                sources=tuple(self.sources[assignment.pk]),
+                sources=self.sources[assignment.pk],
             )
             drafts = [Submission(essay.text.body, essay.text.footnotes) for essay in own]
             found |= zip((essay.pk for essay in own), analyser(drafts), strict=True)
