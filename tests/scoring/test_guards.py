@@ -203,3 +203,20 @@ def test_an_original_essay_is_not_cut_down_to_its_ordinary_sentences(english):
         "Let the council postpone that bell, and the school will harvest livelier scholars."
     )
     assert english.model.opinion(f"I think we should start at nine.\n\n{original}").flags == ()
+
+
+def test_filler_does_not_pay_in_an_essay_that_is_flagged_off_the_task(swedish):
+    weak = (
+        "jag tycker inte man ska ta mobilen. det är min mobil och jag har betalt den själv. det är"
+        " inte rätvist.\n\nmin mamma jobbar på sjukhus och hon ringer ibland om jag ska hämta"
+        " lillebror på dagis. han är fyra år och gillar traktorer. sen går vi hem och äter"
+        " makaroner.\n\nvissa tycker det är bra men jag tycker inte det. alla är olika. så därför"
+        " ska man få ha mobil i skolan."
+    )
+    filler = (
+        "Detta är en mycket viktig fråga som många människor har olika åsikter om. Det finns många"
+        " saker att tänka på, och det finns både fördelar och nackdelar. Det är viktigt att tänka"
+        " noga på alla sidor. I dagens samhälle är detta viktigare än någonsin."
+    )
+    honest, padded = swedish.model.opinions([weak, f"{weak}\n\n{filler}"])
+    assert (padded.score, padded.flags) == (honest.score, (Flag.OFF_TASK, Flag.UNRELATED))

@@ -104,17 +104,18 @@ def _on_its_subject(
         cut[suspect.tokens] = True
         words = _without(words, cut)
         [relation], [suspect] = relate(words, [setting]), suspects(words, [setting])
-    # Padding can hide that an essay is on the task; but one that is off it has no padding to cut.
+    is_sure = setting.task or not setting.is_member  # else the class may have had many tasks
+    flagged = (straying if is_sure else Flag.OFF_TASK,) if straying else ()
+    if words is None:
+        return replace(whole, flags=(*flagged, *whole.flags))
+    # Padding can hide that an essay is on the task, and must not pay because it does.
+    trimmed = OwnWork(words.document, relation, (*whole.flags, Flag.UNRELATED))
     is_on_task = relation.relevance > setting.topic.off_task_below > 0
-    is_mended = (
-        words is not None
-        and (words.content_sizes[0] >= _ENOUGH_TO_JUDGE or is_on_task)
-        and not _straying(words, [relation], [setting], rivals)[0]
-    )
-    if straying and not is_mended:
-        is_sure = setting.task or not setting.is_member  # else the class may have had many tasks
-        return replace(whole, flags=(straying if is_sure else Flag.OFF_TASK, *whole.flags))
-    return OwnWork(words.document, relation, (*whole.flags, Flag.UNRELATED)) if words else whole
+    can_tell = words.content_sizes[0] >= _ENOUGH_TO_JUDGE or is_on_task
+    if not straying or (can_tell and not _straying(words, [relation], [setting], rivals)[0]):
+        return trimmed
+    kept = trimmed if is_sure and can_tell and not straying.declines else whole
+    return replace(kept, flags=(*flagged, *kept.flags))
 
 
 def _straying(
