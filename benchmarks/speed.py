@@ -10,6 +10,7 @@ import os
 import statistics
 import subprocess
 import venv
+from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.common import CACHE, CORPORA, ROOT, publish, read_jsonl, table
@@ -37,19 +38,24 @@ def peer_command(peer: str, essays: Path) -> list[object]:
 
 
 def race(job: str, ours: list[object], peers: list[str], essays: Path, count: int) -> list[list]:
+    """A shared machine's pace drifts, so each run of a peer is set against ours on either side."""
+
     def own_speeds() -> list[float]:
         return [count / run(SECONDREADER, *ours).seconds for _ in range(OWN_RUNS)]
 
-    # Our runs are short beside a peer's, so one alone could catch the machine at a good moment.
-    speeds, theirs = own_speeds(), {}
+    rounds, before = defaultdict(list), own_speeds()
     for peer in peers:
-        theirs[peer] = count / run(*peer_command(peer, essays)).seconds
-        speeds += own_speeds()
-    own = statistics.median(speeds)
-    return [
-        [job, f"{own:.0f}", f"{peer} {PEERS[peer]}", f"{speed:.1f}", f"{own / speed:.1f}"]
-        for peer, speed in theirs.items()
-    ]
+        theirs, after = count / run(*peer_command(peer, essays)).seconds, own_speeds()
+        rounds[peer].append((statistics.median(before + after), theirs))
+        before = after
+    rows = []
+    for peer, pairs in rounds.items():
+        ratios = sorted(own / theirs for own, theirs in pairs)
+        own, theirs = map(statistics.median, zip(*pairs, strict=True))
+        spread = f" ({ratios[0]:.1f}-{ratios[-1]:.1f})" if len(ratios) > 1 else ""
+        ratio = f"{statistics.median(ratios):.1f}{spread}"
+        rows.append([job, f"{own:.0f}", f"{peer} {PEERS[peer]}", f"{theirs:.1f}", ratio])
+    return rows
 
 
 def main() -> None:
@@ -75,7 +81,7 @@ def main() -> None:
     results = [
         *race("Feedback, ELLIPSE", ["feedback", test, "--json"], summarisers, test, count),
         *race("Feedback, papers", ["feedback", papers, "--json"], summarisers, papers, PAPERS),
-        *race("Scoring, ELLIPSE", scoring, ["textdescriptives"], test, count),
+        *race("Scoring, ELLIPSE", scoring, ["textdescriptives"] * 3, test, count),
     ]
     commands = [SECONDREADER, "feedback", one], peer_command("pytextrank", one)
     starts = [[run(*command).seconds for command in commands] for _ in range(COLD_STARTS)]
@@ -84,7 +90,8 @@ def main() -> None:
     publish(
         "Speed against peers",
         "`python -m benchmarks.speed`. Each is a whole process on one core, from start to exit."
-        " Our figure is the median of runs before and after each peer's."
+        " Our figure is the median of runs just before and after the peer's. The machine's pace"
+        " drifts by half, so scoring has three such rounds, whose ratios' range is shown."
         f" The essays are ELLIPSE's {count:,} test essays, and {PAPERS} university papers of"
         f" {mean_length:,.0f} words on average. Feedback is all of it, with proofing, suggestions"
         " and advice, where the peers give key words and at most a summary. Scoring has its guards"
