@@ -139,7 +139,7 @@ class Model:
         disregard_spelling: Iterable[bool] | None = None,
         jobs: int | None = 1,
     ) -> list[Opinion]:
-        """The same for many essays, several times as fast. The arguments are those of `measure`."""
+        """The same for many essays, and faster. The arguments are those of `measure`."""
         scripts = as_scripts(texts, task, tasks, disregard_spelling)
         return list(map_chunks(self.judge, scripts, jobs=jobs))
 
